@@ -9,6 +9,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 # Java never fuses a multiplication with an addition, and results must match to the last bit.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# Columns are moved by width, so a double or a Date is also read as an int64_t.
+add_compile_options(-fno-strict-aliasing)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized) # False alarms inside libstdc++ 12.
 endif()

@@ -1,0 +1,67 @@
+#include "data/value_text.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <ctime>
+
+#include "base/strings.hpp"
+
+namespace samovar {
+namespace {
+
+std::string instant_text(Timestamp time) {
+  constexpr Int128 nanos_per_second = 1'000'000'000;
+  const Int128 whole = floor_div(time.nanos, nanos_per_second);
+  const auto seconds = static_cast<time_t>(whole);
+  tm civil{};
+  gmtime_r(&seconds, &civil);
+  std::string fraction = fmt::format(".{:09}", static_cast<int>(time.nanos - (whole * nanos_per_second)));
+  while (fraction.ends_with("000")) fraction.resize(fraction.size() - 3);
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", civil.tm_year + 1900, civil.tm_mon + 1, civil.tm_mday,
+                     civil.tm_hour, civil.tm_min, civil.tm_sec, fraction == "." ? "" : fraction);
+}
+
+std::string number_text(double value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
+  return fmt::format("{}", value);
+}
+
+}  // namespace
+
+std::string plain_text(const Column& column, size_t row) {
+  if (column.is_null(row)) return "null";
+  switch (column.type()) {
+    case Type::Boolean:
+      return column.view<bool>()[row] ? "true" : "false";
+    case Type::Integer:
+      return std::to_string(column.view<int64_t>()[row]);
+    case Type::Number:
+      return number_text(column.view<double>()[row]);
+    case Type::Decimal:
+      return column.view<Decimal>()[row].to_plain_string();
+    case Type::Date:
+      return instant_text(to_timestamp(column.view<Date>()[row]));
+    case Type::Timestamp:
+      return instant_text(column.view<Timestamp>()[row]);
+    case Type::String:
+      return std::string(column.view<Text>()[row].view());
+    default:
+      std::string hex;
+      for (const char byte : column.view<Text>()[row].view()) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
+      return hex;
+  }
+}
+
+void append_json_value(std::string& out, const Column& column, size_t row) {
+  const Type type = column.type();
+  if (column.is_null(row) || type == Type::Boolean || type == Type::Integer ||
+      (type == Type::Number && std::isfinite(column.view<double>()[row]))) {
+    out += plain_text(column, row);
+  } else {
+    append_json_string(out, plain_text(column, row));
+  }
+}
+
+}  // namespace samovar
