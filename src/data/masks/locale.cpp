@@ -286,6 +286,7 @@ DateNames date_names(const LocaleId& locale) {
     names.months_alone.brief = date_names(LocaleId("ja")).months.full;
     names.eras = names_of({"西元前|西元", ""});
   }
+  names.day_halves.first_value = names.eras.first_value = 0;
   if (lists(other_java_languages, locale.language)) take_names_from_icu(locale, names);
   return names;
 }

@@ -20,6 +20,7 @@ struct LocaleId {
 
 struct Names {
   std::vector<std::string> full, brief;
+  int first_value = 1;  // The value of the field that the first name stands for.
 };
 
 struct DateNames {
