@@ -14,8 +14,16 @@ namespace samovar {
 
 ShortestDigits::ShortestDigits(double value) {
   if (value == 0) return;
+  value = std::fabs(value);
+  if (value >= 0x1p53 && value < 0x1p63) {
+    const uint64_t unit = value < 0x1p58 ? 1 : value < 0x1p61 ? 10 : 100;
+    const uint64_t whole = (static_cast<uint64_t>(value) + (unit / 2)) / unit * unit;
+    count = point = static_cast<int>(std::to_chars(digits.begin(), digits.end(), whole).ptr - digits.data());
+    while (digits[count - 1] == '0') --count;
+    return;
+  }
   std::array<char, max_java_double_size> text{};
-  std::to_chars(text.begin(), text.end(), std::fabs(value), std::chars_format::scientific);
+  std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific);
   const char* at = text.data();
   for (; *at != 'e'; ++at) {
     if (*at != '.') digits[count++] = *at;

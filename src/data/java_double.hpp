@@ -8,6 +8,7 @@
 namespace samovar {
 
 // The fewest digits that read back as a finite double: its magnitude is 0.DIGITS x 10^point. Zero has no digits.
+// Like Java 8, it gives more than it must for whole numbers of 17 to 19 digits.
 struct ShortestDigits {
   explicit ShortestDigits(double value);
   std::string_view view() const { return {digits.data(), static_cast<size_t>(count)}; }

@@ -1,8 +1,8 @@
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <limits>
 
+#include "base/strings.hpp"
 #include "data/masks/date_mask.hpp"
 #include "data/masks/number_mask.hpp"
 
@@ -10,10 +10,7 @@ namespace samovar {
 namespace {
 
 UChar32 take_folded(std::string_view& text) {
-  UChar32 character = 0;
-  int32_t size = 0;
-  U8_NEXT_OR_FFFD(text.data(), size, static_cast<int32_t>(std::min<size_t>(4, text.size())), character);
-  text.remove_prefix(size);
+  const auto character = static_cast<UChar32>(take_code_point(text));
   if (character < 0x80) return character >= 'A' && character <= 'Z' ? character | 0x20 : character;
   return u_tolower(u_toupper(character));
 }
@@ -96,15 +93,15 @@ class DateMask::Reader {
   }
 
   bool read_field(const DateToken& token, bool touches_next) {
-    const int blanks = skip_blanks();
-    if (token.letter == 'X')
-      return take("Z") ? set_offset(0) : read_offset(2, token.count == 3 ? ":" : "", token.count > 1);
-    if (token.letter == 'z' || token.letter == 'Z') return read_zone();
     const DateField field = field_of(token.letter);
     if (const Names* names = mask_.names_of(token)) {
       if (field != DateField::Month) return read_name(field, {names});
       return read_name(field, {&mask_.names_.months, &mask_.names_.months_alone});
     }
+    const int blanks = skip_blanks();
+    if (token.letter == 'X')
+      return take("Z") ? set_offset(0) : read_offset(2, token.count == 3 ? ":" : "", token.count > 1);
+    if (token.letter == 'z' || token.letter == 'Z') return read_zone();
     // A number that touches the next field is held to the mask's width, in which blanks and a sign count.
     const bool negative = take("-");
     const int width = touches_next ? token.count - blanks - (negative ? 1 : 0) : std::numeric_limits<int>::max();
@@ -198,14 +195,15 @@ class DateMask::Reader {
 
   std::optional<PreciseDate> resolve(bool lenient) const {
     const std::optional<int64_t> wall = fields_.wall_time();
-    if (!wall || (!lenient && !fields_.agree_with(*wall))) return std::nullopt;
+    if (!wall) return std::nullopt;
     const TimeZone::Period period = mask_.zone().period_at_wall(*wall);
     int32_t offset = offset_.value_or(period.offset);
     // The zone's own names follow its standard time of that day, which may not be today's.
     if (own_name_ != nullptr) offset += period.offset - period.saving - mask_.zone().standard_offset();
     Date date{};
     if (__builtin_sub_overflow(*wall, offset, &date.millis)) return std::nullopt;
-    if (!lenient && !offset_ && mask_.zone().to_wall(date) != *wall) return std::nullopt;
+    // Only the fields that the text gave are checked, so a date alone is fine where clocks skip midnight.
+    if (!lenient && !fields_.agree_with(offset_ ? *wall : mask_.zone().to_wall(date))) return std::nullopt;
     return PreciseDate{date, nanos_};
   }
 

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <utility>
 
+#include "base/strings.hpp"
+
 namespace samovar {
 namespace {
 
@@ -203,22 +205,10 @@ constexpr Row<NameLists> name_lists[] = {
 constexpr std::string_view other_java_languages =
     "ar be bg ca da el et fi ga hi hr hu in is iw lt lv mk ms mt no ro sk sl sq sr sv th tr uk vi";
 
-std::vector<std::string> split_names(std::string_view list) {
-  std::vector<std::string> names(1);
-  for (const char c : list) {
-    if (c == '|') {
-      names.emplace_back();
-    } else {
-      names.back() += c;
-    }
-  }
-  return names;
-}
-
 Names names_of(Pair lists, const Names& otherwise = {}) {
   Names names = otherwise;
-  if (!lists.first.empty()) names.full = split_names(lists.first);
-  if (!lists.second.empty()) names.brief = split_names(lists.second);
+  if (!lists.first.empty()) names.full = split(lists.first, "|");
+  if (!lists.second.empty()) names.brief = split(lists.second, "|");
   if (names.brief.empty()) names.brief = names.full;
   return names;
 }

@@ -4,9 +4,10 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <limits>
+
+#include "base/strings.hpp"
 
 namespace samovar {
 namespace {
@@ -46,15 +47,13 @@ void match_affixes(std::string_view& text, std::string_view if_positive, std::st
 
 int take_digit(std::string_view& text) {
   if (text.empty()) return -1;
-  int32_t size = 1;
+  std::string_view rest = text.substr(1);
   int digit = is_digit(text.front()) ? text.front() - '0' : -1;
-  if (!U8_IS_SINGLE(text.front())) {
-    UChar32 character = 0;
-    size = 0;
-    U8_NEXT(text.data(), size, std::min<int32_t>(3, text.size()), character);
-    digit = character < 0 ? -1 : u_charDigitValue(character);
+  if (static_cast<unsigned char>(text.front()) >= 0x80) {
+    rest = text;
+    digit = u_charDigitValue(static_cast<UChar32>(take_code_point(rest)));
   }
-  if (digit >= 0) text.remove_prefix(size);
+  if (digit >= 0) text = rest;
   return digit;
 }
 

@@ -48,6 +48,8 @@ class NumberMask::Digits {
     if (source_) {
       // Java 8 holds 0.0005 and smaller fives as "5.0", and takes that for an exact tie.
       if (kept == 0 && point_ <= -3) return false;
+      // It never takes a whole number for one.
+      if (count_ <= point_) return true;
       const auto order =
           Decimal::exact(*source_) <=> *Decimal::from_digits(false, {digits_, digits_ + count_}, count_ - point_);
       if (order != 0) return order > 0;

@@ -17,6 +17,9 @@ struct PlainNumber {
   int decimals = 0;
   bool negative = false;
 
+  static PlainNumber of(int64_t unscaled, int decimals) {
+    return {unscaled < 0 ? -static_cast<uint64_t>(unscaled) : unscaled, decimals, unscaled < 0};
+  }
   int64_t unscaled() const { return static_cast<int64_t>(negative ? -magnitude : magnitude); }
   // Correctly rounded: with a point there are at most 15 digits, so both operands are exact.
   double to_double() const {
@@ -121,10 +124,9 @@ class PlainNumberWriter {
 
   [[gnu::always_inline]] ShortText write(int64_t value) const {
     using namespace plain_number;
-    const uint64_t magnitude = value < 0 ? -static_cast<uint64_t>(value) : value;
-    if (magnitude >= powers_of_ten[8] || min_fraction_ != 0 || min_integer_ > 8)
-      return write(PlainNumber{magnitude, 0, value < 0});
-    const uint64_t digits = split_eight_digits(magnitude);
+    const PlainNumber number = PlainNumber::of(value, 0);
+    if (number.magnitude >= powers_of_ten[8] || min_fraction_ != 0 || min_integer_ > 8) return write(number);
+    const uint64_t digits = split_eight_digits(number.magnitude);
     const int skipped = std::min(first_zero_bytes(digits), 8 - min_integer_);
     return with_sign((digits | in_every_byte('0')) >> (8 * skipped), 8 - skipped, value < 0);
   }

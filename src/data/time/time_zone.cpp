@@ -104,8 +104,12 @@ std::optional<TimeZone> TimeZone::load(std::string_view id, const std::string& s
   for (int64_t start = History::begin + millis_per_day; start < end;) {
     const auto now = rules.lookup(to_point(start));
     const int32_t offset = now.offset * 1000;
-    // Ireland's rules call winter the exception, with a negative saving.
+    // Ireland's rules call winter the exception, with a negative saving. Java turns that round.
     const bool summer = now.is_dst && (periods.size() == 1 || offset >= zone.standard_.offset);
+    if (now.is_dst && !summer) {
+      periods.back().saving = periods.back().offset - offset;
+      zone.summer_abbreviation_ = zone.standard_abbreviation_;
+    }
     (summer ? zone.summer_abbreviation_ : zone.standard_abbreviation_) = now.abbr;
     if (!summer) zone.standard_.offset = offset;
     const int32_t saving = offset - zone.standard_.offset;

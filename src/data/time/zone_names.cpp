@@ -94,6 +94,9 @@ ZoneName name_of(const Entry& entry, bool summer, std::string_view language) {
 }  // namespace
 
 ZoneName zone_name(const TimeZone& zone, bool summer, std::string_view language) {
+  if (summer && zone.standard_offset() == 0 && zone.abbreviation(true) == "IST") {
+    return {"IST", "Irish Summer Time", true, 3'600'000};
+  }
   const std::string city = ' ' + zone.id().substr(zone.id().rfind('/') + 1) + ' ';
   const auto* entry = std::ranges::find_if(entries, [&](const Entry& candidate) {
     return candidate.minutes * 60'000 == zone.standard_offset() &&

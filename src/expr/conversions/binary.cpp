@@ -1,0 +1,61 @@
+#include <unicode/ucnv.h>
+
+#include "base/error.hpp"
+#include "data/column_builder.hpp"
+#include "expr/conversions/conversions.hpp"
+
+namespace samovar::conversions {
+namespace {
+
+icu::LocalUConverterPointer open_strict(const std::string& charset) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::LocalUConverterPointer converter(ucnv_open(charset.c_str(), &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  if (U_FAILURE(status) != 0) throw invalid("unknown encoding {}", shown(charset));
+  return converter;
+}
+
+Expr recode(const Expr& value, Type to, const std::string& charset, bool empty_is_null) {
+  open_strict(charset);
+  return call(name_for(to), to, Purity::Partial, {value},
+              [=](std::span<const Column> arguments, size_t rows, RowErrors& errors) {
+                const auto source = open_strict(to == Type::String ? charset : "UTF-8");
+                const auto target = open_strict(to == Type::String ? "UTF-8" : charset);
+                const ColumnView<Text> input = arguments[0].view<Text>();
+                TextBuilder out(rows, to);
+                for (size_t row = 0; row < rows; ++row) {
+                  const std::string_view bytes = input[row].view();
+                  if (input.is_null(row) || (empty_is_null && bytes.empty())) {
+                    out.set_null(row);
+                    continue;
+                  }
+                  const size_t room = (4 * bytes.size()) + 16;
+                  char* const start = out.reserve(room);
+                  char* end = start;
+                  const char* next = bytes.begin();
+                  UErrorCode status = U_ZERO_ERROR;
+                  ucnv_convertEx(target.getAlias(), source.getAlias(), &end, start + room, &next, bytes.end(), nullptr,
+                                 nullptr, nullptr, nullptr, 1, 1, &status);
+                  if (U_SUCCESS(status) != 0) {
+                    out.commit(row, end - start);
+                  } else {
+                    const std::string what =
+                        to == Type::String ? "a binary value is not text in" : shown(bytes) + " cannot be written in";
+                    errors.add(row, fmt::format("{} the encoding {}; set the field's encoding", what, charset));
+                    out.set_null(row);
+                  }
+                }
+                return out.finish();
+              });
+}
+
+}  // namespace
+
+Expr decode_binary(const Expr& bytes, const std::string& charset, bool empty_is_null) {
+  return recode(bytes, Type::String, charset, empty_is_null);
+}
+
+Expr encode_binary(const Expr& text, const std::string& charset) { return recode(text, Type::Binary, charset, false); }
+
+}  // namespace samovar::conversions
