@@ -50,6 +50,17 @@ Error environment(fmt::format_string<Args...> format, Args&&... args) {
   return {ErrorKind::Environment, fmt::format(format, std::forward<Args>(args)...)};
 }
 
+// Returns what `work` returns, and adds the place to an Error that it throws.
+template <class Work>
+decltype(auto) at_place(const Place& place, const Work& work) {
+  try {
+    return work();
+  } catch (Error& error) {
+    error.at(place);
+    throw;
+  }
+}
+
 // The failure that errno holds: `cannot open "in.csv": No such file or directory`.
 Error system_failure(std::string_view action, std::string_view path);
 

@@ -29,6 +29,8 @@ constexpr int64_t nanos_per_milli = 1'000'000;
 constexpr int64_t millis_per_day = 86'400'000;
 
 constexpr Timestamp to_timestamp(Date date) { return {Int128{date.millis} * nanos_per_milli}; }
-constexpr Date to_date(Timestamp time) { return {static_cast<int64_t>(floor_div<Int128>(time.nanos, nanos_per_milli))}; }
+constexpr Date to_date(Timestamp time) {
+  return {static_cast<int64_t>(floor_div<Int128>(time.nanos, nanos_per_milli))};
+}
 
 }  // namespace samovar
