@@ -1,0 +1,215 @@
+#include "connect/file_system.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/local_file.hpp"
+#include "base/spill_file.hpp"
+
+namespace samovar {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view hidden_prefix = ".samovar-";
+
+// Writing through a symbolic link replaces the file that it points to, not the link.
+std::string link_target(const std::string& path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  fs::path target = path;
+  for (int i = 0; i < most_links && fs::is_symlink(target, error); ++i) {
+    target = target.parent_path() / fs::read_symlink(target, error);
+  }
+  const fs::path canonical = fs::weakly_canonical(target, error);
+  return error ? target : canonical;
+}
+
+// /dev/stdout may lead to a regular file, which must be neither replaced nor emptied.
+bool names_a_descriptor(const std::string& path) {
+  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+}
+
+void prepare_folder(const std::string& path, bool create) {
+  const std::string folder = folder_of(path);
+  std::error_code error;
+  if (fs::is_directory(folder, error)) return;
+  if (!create) throw environment("cannot write \"{}\": the folder \"{}\" does not exist", path, folder);
+  if (fs::create_directories(folder, error); error) {
+    throw environment("cannot create the folder \"{}\": {}", folder, error.message());
+  }
+}
+
+}  // namespace
+
+class FileSystem::Sink final : public ByteSink {
+ public:
+  Sink(FileSystem& files, std::shared_ptr<Output> output, const std::string& name, int flags)
+      : files_(files), output_(std::move(output)), file_(output_->hidden, O_WRONLY | flags, name), name_(name) {
+    if (struct stat old{}; stat(output_->target.c_str(), &old) == 0) {
+      replaces_ = true;
+      // Only root may give a file away, and others may still set its group.
+      if (fchown(file_.descriptor(), old.st_uid, old.st_gid) != 0) {
+        std::ignore = fchown(file_.descriptor(), -1, old.st_gid);
+      }
+      fchmod(file_.descriptor(), old.st_mode & ALLPERMS);
+    }
+  }
+
+  void write(std::string_view bytes) override {
+    if (!has_content_ && !bytes.empty()) claim();
+    file_.write(bytes);
+  }
+
+  void close() override {
+    // Yesterday's file is given up only for bytes that are on the disk.
+    if (replaces_ && fdatasync(file_.descriptor()) != 0 && errno != EINVAL) throw system_failure("write", name_);
+    file_.close();
+    const std::lock_guard lock(files_.mutex_);
+    output_->is_closed = true;
+  }
+
+ private:
+  // Documents often have two writers of one file, of which only one gets rows.
+  void claim() {
+    const std::lock_guard lock(files_.mutex_);
+    for (const auto& other : files_.outputs_[output_->target]) {
+      if (other != output_ && other->has_content && other->phase == output_->phase) {
+        throw invalid("\"{}\" is also written by another step or copy, and one would overwrite the other", name_);
+      }
+    }
+    has_content_ = output_->has_content = true;
+  }
+
+  FileSystem& files_;
+  std::shared_ptr<Output> output_;
+  LocalFile file_;
+  std::string name_;
+  bool replaces_ = false, has_content_ = false;
+};
+
+FileSystem::FileSystem(std::vector<PathMap> maps, const std::atomic<bool>& cancelled)
+    : maps_(std::move(maps)), cancelled_(cancelled) {}
+
+FileSystem::~FileSystem() {
+  for (const auto& [target, versions] : outputs_) {
+    for (const auto& output : versions) unlink(output->hidden.c_str());
+  }
+}
+
+FileSystem::Output* FileSystem::latest_closed(const std::string& target) const {
+  Output* best = nullptr;
+  if (const auto found = outputs_.find(target); found != outputs_.end()) {
+    for (const auto& output : found->second) {
+      const bool wins = best == nullptr || output->phase > best->phase || output->has_content;
+      if (output->is_closed && wins) best = output.get();
+    }
+  }
+  return best;
+}
+
+std::string FileSystem::current_location(const std::string& path) const {
+  const std::lock_guard lock(mutex_);
+  const Output* output = outputs_.empty() ? nullptr : latest_closed(link_target(path));
+  return output == nullptr ? path : output->hidden;
+}
+
+bool FileSystem::exists(const std::string& path) const { return access(current_location(path).c_str(), F_OK) == 0; }
+
+bool FileSystem::is_folder(const std::string& path) const {
+  std::error_code error;
+  return fs::is_directory(current_location(path), error);
+}
+
+std::vector<std::string> FileSystem::list(const std::string& folder) const {
+  std::set<std::string> paths;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (!entry.path().filename().string().starts_with(hidden_prefix)) paths.insert(entry.path());
+  }
+  if (error) throw environment("cannot list the folder \"{}\": {}", folder, error.message());
+  const fs::path real_folder = fs::canonical(folder, error);
+  const std::lock_guard lock(mutex_);
+  for (const auto& [target, versions] : outputs_) {
+    if (folder_of(target) == real_folder && latest_closed(target) != nullptr) {
+      paths.insert(fs::path(folder) / base_name(target));
+    }
+  }
+  return {paths.begin(), paths.end()};
+}
+
+std::unique_ptr<ByteSource> FileSystem::open(const std::string& path) const {
+  return std::make_unique<LocalFile>(current_location(path), O_RDONLY, path, &cancelled_);
+}
+
+std::unique_ptr<ByteSink> FileSystem::create(const std::string& path, WriteMode mode) {
+  prepare_folder(path, mode.create_folder);
+  const std::string target = link_target(path);
+  struct stat old{};
+  const bool is_there = stat(path.c_str(), &old) == 0;
+  std::unique_lock lock(mutex_);
+  if (const Output* earlier = mode.append ? latest_closed(target) : nullptr) {
+    const auto& output = *std::ranges::find(outputs_[target], earlier, &std::shared_ptr<Output>::get);
+    output->is_closed = false;
+    return std::make_unique<Sink>(*this, output, path, O_APPEND);
+  }
+  if (mode.append || (is_there && !S_ISREG(old.st_mode)) || names_a_descriptor(path)) {
+    written_.push_back(path);
+    lock.unlock();
+    return std::make_unique<LocalFile>(path, O_WRONLY | O_CREAT | O_APPEND, path, &cancelled_);
+  }
+  // A rename would get round the protection of a read-only file.
+  if (is_there && access(path.c_str(), W_OK) != 0) throw system_failure("write", path);
+  const std::string hidden = fs::path(folder_of(target)) / (std::string(hidden_prefix) + unique_suffix());
+  auto output = std::make_shared<Output>(Output{target, hidden, mode.holds_rejects, false, false, phase_});
+  auto sink = std::make_unique<Sink>(*this, output, path, O_CREAT | O_EXCL);
+  outputs_[target].push_back(output);
+  return sink;
+}
+
+void FileSystem::start_phase() {
+  const std::lock_guard lock(mutex_);
+  ++phase_;
+}
+
+void FileSystem::put_in_place(Output& output) {
+  if (rename(output.hidden.c_str(), output.target.c_str()) != 0) throw system_failure("write", output.target);
+  written_.push_back(output.target);
+}
+
+void FileSystem::publish() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [target, versions] : outputs_) {
+    Output* output = latest_closed(target);
+    if (output == nullptr) throw std::logic_error("an output was never closed: " + target);
+    put_in_place(*output);
+  }
+}
+
+void FileSystem::abandon() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [target, versions] : outputs_) {
+    const Output* rejects = latest_closed(target);
+    if (rejects != nullptr && rejects->holds_rejects && rename(rejects->hidden.c_str(), target.c_str()) == 0) {
+      written_.push_back(target);
+      continue;
+    }
+    for (const auto& output : versions) {
+      if (output->has_content) std::ignore = rename(output->hidden.c_str(), (target + ".partial").c_str());
+    }
+  }
+}
+
+std::vector<std::string> FileSystem::written() const {
+  const std::lock_guard lock(mutex_);
+  const std::set<std::string> once(written_.begin(), written_.end());
+  return {once.begin(), once.end()};
+}
+
+}  // namespace samovar

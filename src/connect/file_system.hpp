@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "base/byte_stream.hpp"
+#include "connect/paths.hpp"
+
+namespace samovar {
+
+struct WriteMode {
+  bool append = false;
+  bool create_folder = false;
+  bool holds_rejects = false;  // Published even if the run fails.
+};
+
+// The files of one transformation or graph. Thread-safe.
+//
+// An output is written under a hidden name beside its place, and takes that place when the run succeeds. Once closed,
+// the run's own steps already see it under its real name. Appends, devices and pipes are written in place.
+class FileSystem {
+ public:
+  FileSystem(std::vector<PathMap> maps, const std::atomic<bool>& cancelled);
+  ~FileSystem();
+
+  // See local_path. The functions below take its results.
+  std::string resolve(std::string_view name) const { return local_path(name, maps_); }
+
+  bool exists(const std::string& path) const;
+  bool is_folder(const std::string& path) const;
+  // The paths of a folder's entries, sorted.
+  std::vector<std::string> list(const std::string& folder) const;
+  std::unique_ptr<ByteSource> open(const std::string& path) const;
+  // For libraries that open a file by its name: where its bytes are now.
+  std::string current_location(const std::string& path) const;
+  // Appending to an output of this run continues it.
+  std::unique_ptr<ByteSink> create(const std::string& path, WriteMode mode);
+
+  // From now on, an output may replace one that was written before.
+  void start_phase();
+  void publish();
+  // Keeps the old files, and leaves what was written as NAME.partial.
+  void abandon();
+  // The outputs that are in their place.
+  std::vector<std::string> written() const;
+
+ private:
+  struct Output {
+    std::string target, hidden;
+    bool holds_rejects = false, is_closed = false, has_content = false;
+    size_t phase = 0;
+  };
+  class Sink;
+
+  Output* latest_closed(const std::string& target) const;
+  void put_in_place(Output& output);
+
+  const std::vector<PathMap> maps_;
+  const std::atomic<bool>& cancelled_;
+  mutable std::mutex mutex_;
+  std::map<std::string, std::vector<std::shared_ptr<Output>>> outputs_;  // By target, oldest first.
+  std::vector<std::string> written_;
+  size_t phase_ = 0;
+};
+
+}  // namespace samovar

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace samovar {
+
+// Where a folder of the machine that a document was designed on is found on this one.
+struct PathMap {
+  std::string from, to;
+
+  // "C:/work=/srv/etl"
+  static PathMap parse(std::string_view text);
+};
+
+// The absolute path of this machine for a name as documents spell it: relative, with backslashes, as a `file:` URI, or
+// under a mapped folder. The longest map wins. Throws for a drive letter or a network share that no map covers, and
+// for other URI schemes.
+std::string local_path(std::string_view name, const std::vector<PathMap>& maps);
+
+// `file:///srv/etl`, which local_path turns back into the same path.
+std::string file_uri(std::string_view absolute_path);
+
+std::string folder_of(std::string_view path);
+std::string base_name(std::string_view path);
+
+}  // namespace samovar
