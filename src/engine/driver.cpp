@@ -1,0 +1,243 @@
+#include <algorithm>
+
+#include "engine/scheduler.hpp"
+#include "engine/thread_pool.hpp"
+
+namespace samovar {
+namespace {
+
+using State = Inbox::Slot::State;
+
+// Ends a source without failing the run.
+struct Stopped {};
+
+}  // namespace
+
+Driver::Driver(Scheduler& scheduler, size_t node_index)
+    : scheduler_(scheduler), node_index_(node_index), node_(scheduler.plan_.nodes[node_index]) {}
+
+RunContext& Driver::run() { return scheduler_.plan_.run; }
+
+void Driver::drive() {
+  std::optional<Error> error;
+  try {
+    throw_if_cancelled();
+    static_cast<Stage&>(*node_.op).run(*this);
+  } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the cause is recorded already
+  } catch (const Stopped&) {    // NOLINT(bugprone-empty-catch): a normal end
+  } catch (...) {
+    error = current_error().at(node_.step->place);
+  }
+  Lock lock(scheduler_.mutex_);
+  reading_ = {};
+  filling_ = nullptr;
+  for (Inbox* inbox : inputs_) {
+    inbox->closed = true;
+    inbox->slots.clear();
+    inbox->producer->wake_.notify_all();
+  }
+  wake_.wait(lock, [this] { return tasks_ == 0; });
+  if (error) {
+    lock.unlock();
+    scheduler_.fail(*std::move(error), this, emitted_);
+    lock.lock();
+  }
+  node_.last_active = std::chrono::steady_clock::now();
+  finished_ = true;
+  for (const Inbox* inbox : downstream_) inbox->consumer->wake_.notify_all();
+}
+
+void Driver::throw_if_cancelled() const {
+  if (scheduler_.plan_.run.cancelled && !gets_only_rejects_) throw Cancelled();
+}
+
+void Driver::throw_if_stopped() const {
+  throw_if_cancelled();
+  if (scheduler_.stopping_ && inputs_.empty()) throw Stopped();
+}
+
+void Driver::stop_sources() {
+  const Lock lock(scheduler_.mutex_);
+  scheduler_.stopping_ = true;
+  scheduler_.wake_all();
+}
+
+// Follows who waits for whom. A circle has a full inbox in it, where a stream that split is being read on one side
+// only. That inbox is given more room, which is spooled.
+bool Driver::break_deadlock(const Driver& start, Inbox* full, std::vector<const Driver*>& visited) const {
+  if (this == &start && !visited.empty()) {
+    if (full == nullptr) return false;
+    full->limit = full->slots.size() + scheduler_.window_;
+    full->producer->wake_.notify_all();
+    return true;
+  }
+  if (std::ranges::count(visited, this) > 0) return false;
+  visited.push_back(this);
+  if (filling_ != nullptr) return filling_->is_full() && filling_->consumer->break_deadlock(start, filling_, visited);
+  return std::ranges::any_of(reading_, [&](const Inbox* inbox) {
+    return inbox->slots.empty() && inbox->producer->break_deadlock(start, full, visited);
+  });
+}
+
+void Driver::wait(Lock& lock) {
+  std::vector<const Driver*> visited;
+  while (break_deadlock(*this, nullptr, visited)) visited.clear();
+  if (filling_ == nullptr || filling_->is_full()) wake_.wait(lock);
+  reading_ = {};
+  filling_ = nullptr;
+}
+
+std::optional<Parcel> Driver::read(size_t input) { return read_from({&inputs_.at(input), 1}); }
+std::optional<Parcel> Driver::read_any() {
+  std::ranges::rotate(turn_, turn_.begin() + (turn_.empty() ? 0 : 1));
+  if (turn_.empty()) turn_ = inputs_;
+  return read_from(turn_);
+}
+
+std::optional<Parcel> Driver::read_from(std::span<Inbox* const> inboxes) {
+  Lock lock(scheduler_.mutex_);
+  while (true) {
+    throw_if_cancelled();
+    Inbox* arrived = nullptr;
+    bool may_get_more = false;
+    for (Inbox* inbox : inboxes) {
+      if (inbox->slots.empty()) {
+        may_get_more |= !inbox->producer->finished_;
+      } else if (const State state = inbox->slots.front().state; state == State::Pending) {
+        may_get_more = true;
+      } else if (state != State::Broken && arrived == nullptr) {
+        arrived = inbox;
+      }
+    }
+    if (arrived != nullptr) {
+      if (Parcel parcel = take_front(*arrived, lock); parcel.rows > 0) return parcel;
+      lock.lock();
+    } else if (may_get_more) {
+      reading_ = inboxes;
+      wait(lock);
+    } else {
+      return std::nullopt;
+    }
+  }
+}
+
+// Returns with the lock released.
+Parcel Driver::take_front(Inbox& inbox, Lock& lock) {
+  Inbox::Slot slot = std::move(inbox.slots.front());
+  inbox.slots.pop_front();
+  ++inbox.first;
+  if (inbox.slots.size() < scheduler_.window_) inbox.limit = scheduler_.window_;
+  const bool frees_producer = inbox.producer->filling_ == &inbox;
+  lock.unlock();
+  if (frees_producer) inbox.producer->wake_.notify_all();
+  if (slot.state == State::Spooled) {
+    slot.parcel = {inbox.spool->take(slot.spool_index)};
+    scheduler_.prepare(inbox, slot.parcel);
+  }
+  return std::move(slot.parcel);
+}
+
+void Driver::emit(Batch batch, size_t port) {
+  if (batch.rows == 0) return;
+  if (has_readers_) {
+    emit_later([port, batch = std::move(batch)](Output& output) mutable { output.ports[port] = std::move(batch); });
+    return;
+  }
+  const Lock lock(scheduler_.mutex_);
+  throw_if_stopped();
+  Scheduler::count(node_, port, batch, scheduler_.plan_.counts_bytes);
+}
+
+void Driver::emit_later(Work work) {
+  Lock lock(scheduler_.mutex_);
+  while (true) {
+    throw_if_stopped();
+    const auto full = std::ranges::find_if(downstream_, &Inbox::is_full);
+    if (full == downstream_.end() && tasks_ < scheduler_.window_) break;
+    // After a failure the readers of a full inbox may be gone.
+    if (full != downstream_.end() && run().cancelled && !(*full)->consumer->gets_only_rejects_) throw Cancelled();
+    filling_ = full == downstream_.end() ? nullptr : *full;
+    awaits_tasks_ = filling_ == nullptr;
+    wait(lock);
+  }
+  awaits_tasks_ = false;
+  for (Inbox* inbox : downstream_) {
+    if (!inbox->closed) inbox->slots.emplace_back();
+  }
+  submit([this, morsel = emitted_++, work = std::move(work)] { scheduler_.run_morsel(*this, morsel, work); }, lock);
+}
+
+void Driver::submit(std::function<void()> task, Lock& lock) {
+  ++tasks_;
+  lock.unlock();
+  run().pool.submit([this, task = std::move(task)]() mutable {
+    task();
+    task = nullptr;
+    const Lock done(scheduler_.mutex_);
+    if (--tasks_ == 0 || awaits_tasks_) wake_.notify_all();
+  });
+}
+
+std::function<void()> Driver::start(std::function<void()> work) {
+  struct Progress {
+    std::mutex mutex;
+    std::condition_variable changed;
+    bool done = false;
+    std::exception_ptr error;
+  };
+  auto progress = std::make_shared<Progress>();
+  Lock lock(scheduler_.mutex_);
+  submit(
+      [progress, work = std::move(work)] {
+        try {
+          work();
+        } catch (...) {
+          progress->error = std::current_exception();
+        }
+        const Lock done(progress->mutex);
+        progress->done = true;
+        progress->changed.notify_all();
+      },
+      lock);
+  return [progress] {
+    Lock waiting(progress->mutex);
+    progress->changed.wait(waiting, [&] { return progress->done; });
+    if (progress->error) std::rethrow_exception(progress->error);
+  };
+}
+
+void Driver::parallel(size_t count, const std::function<void(size_t)>& work) {
+  if (count == 1) return work(0);
+  std::atomic<size_t> next = 0;
+  std::vector<std::function<void()>> waits;
+  for (size_t i = 0; i < std::min(count, run().threads); ++i) {
+    waits.push_back(start([&] {
+      for (size_t index = 0; (index = next++) < count; throw_if_cancelled()) work(index);
+    }));
+  }
+  std::exception_ptr error;
+  for (const auto& wait_for_task : waits) {
+    try {
+      wait_for_task();
+    } catch (...) {
+      error = std::current_exception();
+      next = count;
+    }
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+void Driver::sleep(std::chrono::milliseconds time) {
+  const auto until = std::chrono::steady_clock::now() + time;
+  Lock lock(scheduler_.mutex_);
+  do {
+    throw_if_stopped();
+  } while (wake_.wait_until(lock, until) == std::cv_status::no_timeout);
+}
+
+std::unique_ptr<ByteSink> Driver::create_file(const std::string& path, WriteMode mode) {
+  mode.holds_rejects = gets_only_rejects_;
+  return run().files.create(path, mode);
+}
+
+}  // namespace samovar

@@ -1,0 +1,35 @@
+#include "engine/execution.hpp"
+
+#include <set>
+
+#include "engine/scheduler.hpp"
+
+namespace samovar {
+
+Execution::Execution(Plan& plan) : plan_(plan), scheduler_(std::make_unique<Scheduler>(plan)) {}
+Execution::~Execution() = default;
+
+std::optional<Error> Execution::run() {
+  std::set<int> numbers;
+  for (const StepRecord& step : plan_.steps) numbers.insert(step.phase);
+  std::optional<Error> failure;
+  FileSystem& files = plan_.run.files;
+  for (const int number : numbers) {
+    const auto start = std::chrono::steady_clock::now();
+    files.start_phase();
+    failure = scheduler_->run_phase(number);
+    phases_.push_back({number, !failure, start, std::chrono::steady_clock::now()});
+    if (failure) break;
+  }
+  try {
+    if (!failure) files.publish();
+  } catch (...) {
+    failure = current_error();
+  }
+  if (failure) files.abandon();
+  return failure;
+}
+
+void Execution::cancel(Error reason) { scheduler_->fail(std::move(reason)); }
+
+}  // namespace samovar

@@ -1,0 +1,139 @@
+#include "engine/plan_passes.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/strings.hpp"
+
+namespace samovar {
+namespace {
+
+class SkippedWriter final : public Transform {
+ public:
+  std::string describe() const override { return "skip writing"; }
+  void process(const Batch& input, Output& output) const override {
+    if (!output.ports.empty()) output.ports[0] = input;
+  }
+};
+
+std::string stream_label(const Plan& plan, PortId id) {
+  const Node& node = plan.nodes[id.node];
+  if (node.rejects && id.port + 1 == node.outputs.size()) return fmt::format("#{} rejects", id.node + 1);
+  const bool has_several = node.outputs.size() > (node.rejects ? 2 : 1);
+  return has_several ? fmt::format("#{}.{}", id.node + 1, id.port + 1) : fmt::format("#{}", id.node + 1);
+}
+
+std::vector<std::string> unread_fields(const Node::Port& port) {
+  std::vector<std::string> names;
+  for (ColumnIndex i = 0; i < port.wanted.size(); ++i) {
+    if (!port.wanted[i]) names.push_back(port.schema[i].name);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<Error> missing_files(const Plan& plan) {
+  std::set<std::string> seen;
+  std::vector<Error> problems;
+  const FileSystem& files = plan.run.files;
+  for (const Node& writer : plan.nodes) {
+    if (!writer.op) continue;
+    // A reader in the same phase would start before the file is there.
+    for (const Effects effects = writer.op->effects(); const std::string& path : effects.files_written) {
+      const auto reads_too_early = [&](const Node& reader) {
+        return reader.op && reader.step->phase <= writer.step->phase &&
+               std::ranges::count(reader.op->effects().files_read, path) > 0;
+      };
+      if (std::ranges::none_of(plan.nodes, reads_too_early)) seen.insert(path);
+    }
+  }
+  for (const Node& node : plan.nodes) {
+    const Effects effects = node.op ? node.op->effects() : Effects();
+    for (const std::string& path : effects.files_read) {
+      if (files.exists(path) || !seen.insert(path).second) continue;
+      std::vector<std::string> others;
+      if (files.is_folder(folder_of(path))) others = files.list(folder_of(path));
+      std::ranges::transform(others, others.begin(), base_name);
+      // Names from Windows often differ in case.
+      const std::string hint = suggestion(base_name(path), others);
+      problems.push_back(environment("the file \"{}\" does not exist.{}", path, hint).at(node.step->place));
+    }
+    for (const std::string& path : effects.folders_needed) {
+      if (files.is_folder(path) || !seen.insert(path).second) continue;
+      problems.push_back(environment("the folder \"{}\" does not exist", path).at(node.step->place));
+    }
+  }
+  return problems;
+}
+
+void prune_columns(Plan& plan) {
+  for (Node& node : plan.nodes) {
+    for (Node::Port& port : node.outputs) port.wanted.assign(port.schema.size(), plan.counts_bytes);
+  }
+  for (auto node = plan.nodes.rbegin(); node != plan.nodes.rend(); ++node) {
+    if (!node->op) continue;
+    std::vector<ColumnSet> wanted, needed;
+    // Rejected rows go on whole.
+    const bool keeps_all = node->rejects.has_value();
+    for (Node::Port& port : node->outputs) {
+      if (keeps_all) port.wanted.assign(port.schema.size(), true);
+      wanted.push_back(port.wanted);
+    }
+    if (node->rejects) wanted.pop_back();
+    for (const PortId input : node->inputs) needed.emplace_back(plan.port(input).schema.size());
+    at_place(node->step->place, [&] { node->op->prune(wanted, needed); });
+    for (size_t i = 0; i < needed.size(); ++i) {
+      ColumnSet& upstream = plan.nodes[node->inputs[i].node].outputs[node->inputs[i].port].wanted;
+      for (ColumnIndex c = 0; c < upstream.size(); ++c) upstream[c] = upstream[c] || needed[i][c] || keeps_all;
+    }
+  }
+}
+
+void skip_writers(Plan& plan) {
+  for (Node& node : plan.nodes) {
+    if (node.op->effects().writes) node.op = std::make_unique<SkippedWriter>();
+  }
+}
+
+void keep_only_upstream_of_last(Plan& plan) {
+  std::vector<bool> kept(plan.nodes.size());
+  kept.back() = true;
+  for (size_t i = plan.nodes.size(); i-- > 0;) {
+    Node& node = plan.nodes[i];
+    if (kept[i]) {
+      for (const PortId input : node.inputs) kept[input.node] = true;
+    } else {
+      node.op = nullptr;
+      node.inputs.clear();
+    }
+  }
+}
+
+std::string explain(const Plan& plan) {
+  std::string text;
+  const StepRecord* step = nullptr;
+  for (size_t i = 0; i < plan.nodes.size(); ++i) {
+    const Node& node = plan.nodes[i];
+    if (std::exchange(step, node.step) != node.step) {
+      text += fmt::format("{} [{}]", step->place.step, step->type);
+      if (step->copy > 0) text += fmt::format(", copy {}", step->copy);
+      if (step->phase != 0) text += fmt::format(", phase {}", step->phase);
+      text += '\n';
+    }
+    std::vector<std::string> inputs;
+    inputs.reserve(node.inputs.size());
+    for (const PortId input : node.inputs) inputs.push_back(stream_label(plan, input));
+    text += fmt::format("  #{} {}", i + 1, replace_all(node.op->describe(), "\n", "\n       "));
+    if (!inputs.empty()) text += "  <- " + join(inputs, ", ");
+    text += '\n';
+    if (node.inputs.empty() && !node.outputs.empty()) {
+      const std::vector<std::string> unread = unread_fields(node.outputs.front());
+      if (!unread.empty()) text += "       not built, as nothing reads them: " + join(unread, ", ") + '\n';
+    }
+  }
+  return text;
+}
+
+}  // namespace samovar
