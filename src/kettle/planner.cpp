@@ -1,0 +1,227 @@
+#include <stdexcept>
+#include <utility>
+
+#include "kettle/error_hop.hpp"
+#include "kettle/transformation.hpp"
+#include "operators/hops.hpp"
+
+namespace samovar::kettle {
+
+// Binds the steps in order, and lays the streams that each gives on its hops.
+class Planner {
+ public:
+  Planner(const Transformation& transformation, const Variables& variables, Plan& plan)
+      : shape_(transformation),
+        variables_(variables),
+        plan_(plan),
+        steps_(shape_.steps.size()),
+        laid_(shape_.hops.size()) {}
+
+  std::vector<Error> build() {
+    for (size_t step = 0; step < steps_.size(); ++step) attempt(step, [&] { identify(step); });
+    merge_copies();
+    for (size_t hop = 0; hop < laid_.size(); ++hop) laid_[hop].resize(steps_[shape_.hops[hop].to].instances);
+    for (size_t step = 0; step < steps_.size(); ++step) {
+      if (!steps_[step].is_unknown) attempt(step, [&] { bind_copies(step); });
+    }
+    return std::move(problems_);
+  }
+
+ private:
+  struct State {
+    const StepType* type = nullptr;
+    size_t copies = 1;
+    size_t instances = 1;     // How many copies are in the plan.
+    bool is_unknown = false;  // It, or a step before it, has a problem.
+  };
+
+  Place place_of(size_t step) const {
+    return {shape_.document.path, shape_.steps[step].element->line, shape_.steps[step].name};
+  }
+
+  template <class Work>
+  void attempt(size_t step, const Work& work) {
+    try {
+      work();
+    } catch (const std::exception&) {
+      problems_.push_back(current_error().at(place_of(step)));
+      steps_[step].is_unknown = true;
+    }
+  }
+
+  void identify(size_t step) {
+    constexpr int64_t most_copies = 1000;
+    const XmlElement& element = *shape_.steps[step].element;
+    State& state = steps_[step];
+    state.type = Catalogue<StepType>::find(element.text_at("type"));
+    if (state.type == nullptr) throw unsupported("the step type {} is not supported", shown(element.text_at("type")));
+    if (const std::string& method = element.text_at("partitioning/method"); !method.empty() && method != "none") {
+      throw unsupported("partitioning is not supported");
+    }
+    const std::string copies = variables_.expand(element.text_at("copies"));
+    require_no_variables(copies);
+    const int64_t count = copies.empty() ? 1 : parse_integer(trimmed(copies)).value_or(0);
+    if (count < 1 || count > most_copies) throw invalid("its copies, {}, must be 1 to {}", shown(copies), most_copies);
+    state.copies = state.instances = count;
+  }
+
+  // Between steps with the same number of copies, each copy feeds only its own.
+  bool is_one_to_one(const Hop& hop) const { return steps_[hop.from].copies == steps_[hop.to].copies; }
+
+  // One operator on the pool does the work of a stateless step's copies, and keeps the order of rows.
+  void merge_copies() {
+    for (size_t step = 0; step < steps_.size(); ++step) {
+      const XmlElement& element = *shape_.steps[step].element;
+      const auto tag = steps_[step].type == nullptr ? std::nullopt : steps_[step].type->stateless_if;
+      const bool knows_its_copy = shape_.document.source_of(element.outer).find("Internal.Step.") != std::string::npos;
+      if (tag && (tag->empty() || is_yes(element.text_at(*tag))) && !knows_its_copy) steps_[step].instances = 1;
+    }
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (const Hop& hop : shape_.hops) {
+        State &from = steps_[hop.from], &to = steps_[hop.to];
+        if (!is_one_to_one(hop) || from.instances == to.instances) continue;
+        from.instances = to.instances = from.copies;
+        changed = true;
+      }
+    }
+  }
+
+  void bind_copies(size_t step) {
+    const StepNode& node = shape_.steps[step];
+    State& state = steps_[step];
+    for (const size_t hop : node.hops_in) state.is_unknown |= steps_[shape_.hops[hop].from].is_unknown;
+    for (size_t copy = 0; copy < state.instances; ++copy) {
+      const Variables& scope = scope_of(step, copy);
+      const OptionSource source{[&](std::string_view text) { return scope.expand(text); }};
+      if (state.is_unknown) return state.type->bind(*node.element, source, nullptr);
+      StepRecord& record = plan_.add_step(place_of(step), std::string(state.type->ids.front()), copy);
+      std::vector<HopInput> inputs;
+      for (const size_t hop : node.hops_in) {
+        inputs.push_back({shape_.steps[shape_.hops[hop].from].name, std::move(laid_[hop][copy])});
+        for (const Stream& stream : inputs.back().streams) record.inputs.push_back({record.inputs.size(), stream.id});
+      }
+      StepContext context({plan_, record}, scope, {copy, state.instances}, std::move(inputs));
+      std::optional<size_t> error_hop = error_hop_of(step);
+      context.has_error_hop_ = error_hop.has_value();
+      bind(step, source, context);
+      connect(step, context, source, error_hop);
+    }
+  }
+
+  const Variables& scope_of(size_t step, size_t copy) {
+    auto scope = std::make_shared<Variables>(&variables_);
+    plan_.kept.push_back(scope);
+    scope->set("Internal.Step.Name", shape_.steps[step].name);
+    scope->set("Internal.Step.CopyNr", std::to_string(copy));
+    scope->set("Internal.Step.Unique.Number", std::to_string(copy));
+    scope->set("Internal.Step.Unique.Count", std::to_string(steps_[step].copies));
+    return *scope;
+  }
+
+  std::optional<size_t> hop_to(size_t step, std::string_view target) const {
+    for (const size_t hop : shape_.steps[step].hops_out) {
+      if (equals_ignoring_case(shape_.steps[shape_.hops[hop].to].name, target)) return hop;
+    }
+    return std::nullopt;
+  }
+
+  // Where a step type has no error handling, Kettle treats that hop as any other.
+  std::optional<size_t> error_hop_of(size_t step) const {
+    const XmlElement* handling = shape_.steps[step].error_handling;
+    if (handling == nullptr || !steps_[step].type->reject_format) return std::nullopt;
+    return hop_to(step, handling->text_at("target_step"));
+  }
+
+  void bind(size_t step, const OptionSource& source, StepContext& context) const {
+    const auto is_idle = [](const HopInput& hop) { return std::ranges::all_of(hop.streams, &Stream::has_no_rows); };
+    const bool has_only_idle_hops = !context.hops_.empty() && std::ranges::all_of(context.hops_, is_idle);
+    try {
+      steps_[step].type->bind(*shape_.steps[step].element, source, &context);
+    } catch (const Error& error) {
+      // Real files keep branches behind a disabled hop. Kettle looks for their fields at the first row, so never.
+      const bool is_idle_step = has_only_idle_hops || (context.input_ && context.input_->has_no_rows);
+      if (error.kind != ErrorKind::Invalid || !is_idle_step) throw;
+      context.routes_.clear();
+      context.rejecting_.reset();
+      context.emit(empty_stream(context, {}));
+    }
+    if (!context.output_) throw std::logic_error("the step emits nothing");
+  }
+
+  void connect(size_t step, StepContext& context, const OptionSource& source, std::optional<size_t> error_hop) {
+    const StepNode& node = shape_.steps[step];
+    const Stream& output = *context.output_;
+    std::vector<size_t> hops = node.hops_out;
+    context.name_stream(node.name, output);
+    if (error_hop) {
+      std::erase(hops, *error_hop);
+      const Stream& rejecting = context.rejecting_ ? *context.rejecting_ : output;
+      const Stream rejects = rejecting.has_no_rows ? rejecting
+                                                   : error_rows(context, rejecting, *steps_[step].type->reject_format,
+                                                                *node.error_handling, source);
+      context.record().rejects = rejects.id;
+      context.name_stream(node.name + "#error", rejects);
+      lay(context, rejects, {*error_hop}, false);
+    }
+    std::vector<Stream> sent;
+    for (const auto& [target, stream] : context.routes_) {
+      const std::optional<size_t> hop = hop_to(step, target.text);
+      if (!hop) throw invalid("no enabled hop leads to its target step {}", shown(target.text)).at(target.place);
+      lay(context, stream, {*hop}, false);
+      sent.push_back(stream);
+      std::erase(hops, *hop);
+    }
+    if (!context.routes_.empty()) {
+      if (!hops.empty()) lay(context, empty_stream(context, output.schema), hops, true);
+    } else {
+      const std::string& distributes = node.element->text_at("distribute");
+      sent =
+          hops.empty() ? std::vector{output} : lay(context, output, hops, !distributes.empty() && !is_yes(distributes));
+    }
+    for (const Stream& stream : sent) context.record().outputs.push_back({context.record().outputs.size(), stream.id});
+  }
+
+  // Copies or distributes a stream over the hops and the copies at their ends, and returns what was laid.
+  std::vector<Stream> lay(StepContext& context, const Stream& stream, const std::vector<size_t>& hops, bool copies) {
+    std::vector<std::vector<Stream>*> ends;
+    std::vector<size_t> turns;
+    for (const size_t hop : hops) {
+      const State& target = steps_[shape_.hops[hop].to];
+      const bool is_paired = is_one_to_one(shape_.hops[hop]);
+      for (size_t copy = 0; copy < (is_paired ? 1 : target.copies); ++copy) {
+        const size_t instance = (is_paired ? context.copy().number : copy) % target.instances;
+        if (copies || copy < target.instances) ends.push_back(&laid_[hop][instance]);
+        turns.push_back(ends.size() - 1);
+      }
+    }
+    std::vector<Stream> streams = copies ? std::vector(ends.size(), stream) : distribute(context, stream, turns);
+    for (size_t i = 0; i < ends.size(); ++i) ends[i]->push_back(streams[i]);
+    return streams;
+  }
+
+  const Transformation& shape_;
+  const Variables& variables_;
+  Plan& plan_;
+  std::vector<State> steps_;
+  std::vector<std::vector<std::vector<Stream>>> laid_;  // By hop and by the copy that it leads to.
+  std::vector<Error> problems_;
+};
+
+std::vector<Error> plan_transformation(const XmlDocument& document, const Variables& root,
+                                       const NamedValues& parameters, Plan& plan) {
+  const Transformation transformation(document);
+  auto variables = std::make_shared<Variables>(&root);
+  plan.kept.push_back(variables);
+  transformation.define_variables(*variables, parameters);
+  std::vector<Error> problems = Planner(transformation, *variables, plan).build();
+  if (const XmlElement* log = document.root.find("info/log")) {
+    for (const XmlElement& table : log->children) {
+      if (variables->expand(table.text_at("connection")).empty() || variables->expand(table.text_at("table")).empty())
+        continue;
+      problems.push_back(unsupported("logging to a database table is not supported").at(document.place(table)));
+    }
+  }
+  return problems;
+}
+
+}  // namespace samovar::kettle

@@ -1,0 +1,102 @@
+#include "kettle/root_variables.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <iomanip>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "base/local_file.hpp"
+#include "base/strings.hpp"
+
+namespace samovar::kettle {
+namespace {
+
+Variables shell_variables() {
+  Variables shell;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const size_t equals = text.find('=');
+    if (equals != std::string_view::npos) shell.set(std::string(text.substr(0, equals)), *entry + equals + 1);
+  }
+  return shell;
+}
+
+NamedValues java_options(const std::string& options) {
+  NamedValues values;
+  std::istringstream words(options);
+  for (std::string word; words >> std::quoted(word, '"', '\0');) {
+    if (!word.starts_with("-D")) continue;
+    const size_t equals = std::min(word.find('='), word.size());
+    values.emplace_back(word.substr(2, equals - 2), word.substr(std::min(equals + 1, word.size())));
+  }
+  return values;
+}
+
+NamedValues system_properties() {
+  const Variables shell = shell_variables();
+  const std::string temporary = shell.get("TMPDIR");
+  NamedValues values = {
+      {"user.home", shell.get("HOME")},
+      {"user.name", shell.get(shell.find("LOGNAME") != nullptr ? "LOGNAME" : "USER")},
+      {"user.dir", std::filesystem::current_path()},
+      {"java.io.tmpdir", temporary.empty() ? "/tmp" : temporary},
+      {"os.name", "Linux"},
+      {"file.separator", "/"},
+      {"path.separator", ":"},
+      {"line.separator", "\n"},
+  };
+  for (const char* name : {"KETTLE_HOME", "KETTLE_REPOSITORY", "KETTLE_USER", "KETTLE_PASSWORD", "KETTLE_JNDI_ROOT",
+                           "SAMOVAR_PATH_MAP", "SAMOVAR_MEMORY", "SAMOVAR_CHARSET", "SAMOVAR_LOCALE"}) {
+    if (!shell.get(name).empty()) values.emplace_back(name, shell.get(name));
+  }
+  for (auto& option : java_options(shell.get("PENTAHO_DI_JAVA_OPTIONS"))) values.push_back(std::move(option));
+  return values;
+}
+
+NamedValues kettle_properties(const Variables& system) {
+  const std::string home = system.get(system.find("KETTLE_HOME") != nullptr ? "KETTLE_HOME" : "user.home");
+  for (const std::string& path : {std::string("kettle.properties"), home + "/.kettle/kettle.properties"}) {
+    if (access(path.c_str(), F_OK) != 0) continue;
+    return at_place({.document = path}, [&] { return parse_properties(read_small_file(path)); });
+  }
+  return {};
+}
+
+}  // namespace
+
+Variables root_variables() {
+  Variables root;
+  const NamedValues system = system_properties();
+  for (const auto& [name, value] : system) root.set(name, value);
+  for (const auto& [name, value] : kettle_properties(root)) root.set(name, value);
+  for (const auto& [name, value] : system) root.set(name, value);
+
+  // Outside a job, Kettle gives the job's variables these descriptions as their values.
+  static constexpr std::array<std::pair<const char*, const char*>, 17> internal = {{
+      {"Job.Filename.Directory", "Parent Job File Directory"},
+      {"Job.Filename.Name", "Parent Job Filename"},
+      {"Job.Name", "Parent Job Name"},
+      {"Job.Repository.Directory", "Parent Job Repository Directory"},
+      {"Kettle.Version", "8.2.0.7"},
+      {"Kettle.Build.Version", "8.2.0.7"},
+      {"Kettle.Build.Date", ""},
+      {"Cluster.Size", "1"},
+      {"Cluster.Master", "N"},
+      {"Slave.Transformation.Number", "0"},
+      {"Slave.Server.Name", "slave-trans-name"},
+      {"Step.Name", "step-name"},
+      {"Step.CopyNr", "0"},
+      {"Step.Partition.ID", "partition-id"},
+      {"Step.Partition.Number", "0"},
+      {"Step.Unique.Number", "0"},
+      {"Step.Unique.Count", "1"},
+  }};
+  for (const auto& [name, value] : internal) root.set(std::string("Internal.") + name, value);
+  return root;
+}
+
+}  // namespace samovar::kettle

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "document/catalogue.hpp"
+#include "document/variables.hpp"
+#include "engine/plan.hpp"
+#include "expr/fields.hpp"
+
+// All that a Kettle step's file needs. docs/adding-a-step.md walks through one.
+namespace samovar::kettle {
+
+// The streams on one hop: one for each copy of the step that it comes from.
+struct HopInput {
+  std::string from;
+  std::vector<Stream> streams;
+};
+
+// One copy of a step while it is bound. Binding reads no data and changes nothing outside, so `check` and a designer
+// can do it at any time. It throws Error for a problem, and the planner adds the step and its line.
+class StepContext : public Builder {
+ public:
+  struct Copy {
+    size_t number, count;
+  };
+
+  StepContext(const Builder& builder, const Variables& variables, Copy copy, std::vector<HopInput> hops);
+
+  const std::string& name() const { return record().place.step; }
+  // 0 of 1 where several copies were only a hint.
+  Copy copy() const { return copy_; }
+  // Lives as long as the plan.
+  const Variables& variables() const { return variables_; }
+  std::string expand(std::string_view text) const { return variables_.expand(text); }
+  // The resolved path. Throws if it still holds a variable.
+  std::string path(const FilePath& option) const;
+
+  // The steps whose hops were not taken yet, in hop order.
+  std::vector<std::string> input_steps() const;
+  // Takes the rows of one hop, such as a lookup's. Call this before input().
+  Stream input_from(const StepName& step);
+  // The rows of all other hops, concatenated. Without a hop: no rows and no fields.
+  const Stream& input();
+  // The fields of input(), or of another stream, to read and to change.
+  Fields fields() { return fields(input()); }
+  Fields fields(const Stream& stream) const { return {stream.schema, settings()}; }
+
+  // Every row that the step emits. It goes to the hops, copied or distributed, unless emit_to is called too.
+  void emit(Stream stream) { output_ = std::move(stream); }
+  // Emits each row of input() as `fields`.
+  void emit(const Fields& fields);
+  // Rows for the hop to one step. Hops that get no such call then stay empty.
+  void emit_to(const StepName& step, Stream stream) { routes_.emplace_back(step, std::move(stream)); }
+  // With an error hop, rows that this stream's operator fails go there. The default is the emitted stream.
+  void reject_from(Stream stream) { rejecting_ = std::move(stream); }
+  // Whether failed rows go to an error hop instead of ending the run.
+  bool has_error_hop() const { return has_error_hop_; }
+
+ private:
+  friend class Planner;
+
+  const Variables& variables_;
+  Copy copy_;
+  std::vector<HopInput> hops_;
+  bool has_error_hop_ = false;
+  std::optional<Stream> input_, output_, rejecting_;
+  std::vector<std::pair<StepName, Stream>> routes_;
+};
+
+// The position of the field that an option names.
+ColumnIndex require(const Schema& schema, const InputField& field);
+inline Operand require(const Fields& fields, const InputField& field) {
+  return fields[require(fields.schema(), field)];
+}
+
+struct StepType : TypeDescription {
+  StepType& doc(std::string_view text);
+  StepType& also(std::string_view id);
+  // Its copies give the same rows as one would, so they are only a hint. With a tag: if that option is Y.
+  StepType& stateless(std::string_view if_tag = {});
+  // It supports an error hop. The code is for the error row, which holds the first error or all of them.
+  StepType& rejects(std::string_view code, bool all_errors = false);
+
+  // Only checks the options when there is no context.
+  std::function<void(const XmlElement&, const OptionSource&, StepContext*)> bind;
+  std::optional<std::string_view> stateless_if;
+  std::optional<RejectFormat> reject_format;
+};
+
+using Step = Catalogue<StepType>::Entry;
+
+template <class Options>
+StepType define_step(std::string_view id, void (*bind)(const Options&, StepContext&)) {
+  StepType type{{{id}, {}, option_specs<Options>}};
+  type.bind = [bind](const XmlElement& element, const OptionSource& source, StepContext* context) {
+    const auto options = load_options<Options>(element, source);
+    if (context != nullptr) bind(options, *context);
+  };
+  return type;
+}
+
+}  // namespace samovar::kettle

@@ -1,0 +1,27 @@
+#include "kettle/root_variables.hpp"
+
+namespace samovar::kettle {
+
+ValueSettings value_settings(const Variables& root) {
+  ValueSettings settings{
+      .integer_mask = root.get("KETTLE_DEFAULT_INTEGER_FORMAT"),
+      .number_mask = root.get("KETTLE_DEFAULT_NUMBER_FORMAT"),
+      .decimal_mask = root.get("KETTLE_DEFAULT_BIGNUMBER_FORMAT"),
+      .date_mask = root.get("KETTLE_DEFAULT_DATE_FORMAT"),
+      .timestamp_mask = root.get("KETTLE_DEFAULT_TIMESTAMP_FORMAT"),
+      .zone = root.get("user.timezone"),
+      .empty_is_null = !root.is_on("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL"),
+      .lenient_number = root.is_on("KETTLE_LENIENT_STRING_TO_NUMBER_CONVERSION"),
+  };
+  if (const std::string language = root.get("user.language"); !language.empty()) {
+    const std::string country = root.get("user.country");
+    settings.locale = country.empty() ? language : language + "_" + country;
+  }
+  if (!root.get("SAMOVAR_LOCALE").empty()) settings.locale = root.get("SAMOVAR_LOCALE");
+  for (const char* name : {"file.encoding", "SAMOVAR_CHARSET"}) {
+    if (!root.get(name).empty()) settings.charset = root.get(name);
+  }
+  return settings;
+}
+
+}  // namespace samovar::kettle

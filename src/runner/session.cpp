@@ -1,0 +1,61 @@
+#include "runner/session.hpp"
+
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "kettle/root_variables.hpp"
+
+namespace samovar {
+namespace {
+
+constexpr size_t usual_batch_rows = 2048;
+
+Variables variables_with(const SessionOptions& options) {
+  Variables variables = kettle::root_variables();
+  if (!options.memory.empty()) variables.set("SAMOVAR_MEMORY", options.memory);
+  if (!options.charset.empty()) variables.set("SAMOVAR_CHARSET", options.charset);
+  if (!options.locale.empty()) variables.set("SAMOVAR_LOCALE", options.locale);
+  return variables;
+}
+
+size_t memory_total(const std::string& text) {
+  if (text.empty()) return MemoryBudget::default_total();
+  double number = 0;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  const std::string unit = fold_case(trimmed(end));
+  const size_t power = unit.empty() ? std::string::npos : std::string_view("kmgt").find(unit.front());
+  if (!(number > 0 && number < 1e6) || power == std::string::npos ||
+      (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib")) {
+    throw invalid("the memory budget {} is not a size such as 512M or 4G", shown(text));
+  }
+  return static_cast<size_t>(number * static_cast<double>(size_t{1024} << (10 * power)));
+}
+
+// Those of the command line come first, and so win a tie.
+std::vector<PathMap> path_maps(std::vector<std::string> texts, const Variables& variables) {
+  for (std::string& text : split(variables.expand(variables.get("SAMOVAR_PATH_MAP")), ";")) {
+    if (!trimmed(text).empty()) texts.push_back(std::move(text));
+  }
+  std::vector<PathMap> maps;
+  maps.reserve(texts.size());
+  for (const std::string& text : texts) maps.push_back(PathMap::parse(text));
+  return maps;
+}
+
+}  // namespace
+
+Session::Session(const SessionOptions& options, Log& log)
+    : variables_(variables_with(options)),
+      pool_(options.threads > 0 ? options.threads : ThreadPool::default_size()),
+      memory_(memory_total(variables_.get("SAMOVAR_MEMORY"))),
+      resources_{.log = log,
+                 .pool = pool_,
+                 .memory = memory_,
+                 .values = kettle::value_settings(variables_),
+                 .path_maps = path_maps(options.path_maps, variables_),
+                 .spill_folder = variables_.get("java.io.tmpdir"),
+                 .threads = pool_.size(),
+                 .batch_rows = options.batch_rows > 0 ? options.batch_rows : usual_batch_rows} {}
+
+}  // namespace samovar
