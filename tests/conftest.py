@@ -1,0 +1,16 @@
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness.binary import Samovar  # noqa: E402
+from harness.transformation import Transformation  # noqa: E402
+
+
+@pytest.fixture
+def samovar(tmp_path):
+    return Samovar(tmp_path)
+
+
+@pytest.fixture
+def ktr():
+    return Transformation()

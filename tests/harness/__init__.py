@@ -1,0 +1,1 @@
+"""Builds documents and runs the real binary on them."""
