@@ -9,6 +9,8 @@
 #include <cstring>
 #include <new>
 
+#include "base/large_vector.hpp"
+
 namespace samovar {
 namespace {
 
@@ -31,19 +33,24 @@ char* map_aligned(size_t size) {
 
 }  // namespace
 
-Buffer::Buffer(size_t size)
-    : data_(is_mapped(size) ? map_aligned(mapped_size(size)) : static_cast<char*>(std::malloc(size + padding))),
-      size_(size) {
-  if (data_ == nullptr) throw std::bad_alloc();
+char* allocate_padded(size_t size) {
+  char* bytes =
+      is_mapped(size) ? map_aligned(mapped_size(size)) : static_cast<char*>(std::malloc(size + Buffer::padding));
+  if (bytes == nullptr) throw std::bad_alloc();
+  return bytes;
 }
 
-Buffer::~Buffer() {
-  if (is_mapped(size_)) {
-    munmap(data_, mapped_size(size_));
+void free_padded(char* bytes, size_t size) {
+  if (is_mapped(size)) {
+    munmap(bytes, mapped_size(size));
   } else {
-    std::free(data_);
+    std::free(bytes);
   }
 }
+
+Buffer::Buffer(size_t size) : data_(allocate_padded(size)), size_(size) {}
+
+Buffer::~Buffer() { free_padded(data_, size_); }
 
 Buffer Buffer::zeroed(size_t size) {
   Buffer buffer(size);

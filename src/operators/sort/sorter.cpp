@@ -1,0 +1,84 @@
+#include "operators/sort/sorter.hpp"
+
+#include <algorithm>
+
+#include "engine/run_context.hpp"
+#include "operators/sort/distribution.hpp"
+
+namespace samovar::sorting {
+namespace {
+
+constexpr size_t most_runs = 64;
+constexpr size_t bytes_to_distribute_a_row = 16;
+
+}  // namespace
+
+Sorter::Sorter(std::shared_ptr<const RowPacker> packer, Ports& ports)
+    : packer_(std::move(packer)), ports_(ports), memory_(std::make_shared<Reservation>(ports.run().memory)) {}
+
+// A bucket fits the L2 cache, and a block of every run fits a small part of the budget.
+size_t Sorter::bucket_rows() const {
+  const size_t bytes = std::clamp<size_t>(ports_.run().memory.limit() / (8 * most_runs), 16 << 10, 320 << 10);
+  return std::clamp<size_t>(bytes / ((all_bytes_ / std::max<size_t>(all_rows_, 1)) + 1), 1,
+                            2 * ports_.run().batch_rows);
+}
+
+void Sorter::add(PackedRows rows) {
+  all_rows_ += rows.rows;
+  all_bytes_ += rows.bytes.size();
+  held_bytes_ += rows.bytes.size() + (rows.rows * bytes_to_distribute_a_row) + sizeof(PackedRows) + Buffer::padding;
+  blocks_.push_back(std::move(rows));
+  if (!memory_->resize(held_bytes_)) spill();
+}
+
+std::vector<LateBucket> Sorter::take_buckets() {
+  held_bytes_ = 0;
+  return distribute(std::exchange(blocks_, {}), bucket_rows(), ports_, memory_);
+}
+
+void Sorter::spill() {
+  const std::vector<LateBucket> buckets = take_buckets();
+  Run run{runs_.empty() ? std::make_shared<SpillFile>(ports_.run().spill_folder) : runs_.back().file};
+  run.blocks.resize(buckets.size());
+  ports_.parallel(buckets.size(), [&](size_t i) { run.blocks[i] = write_block(buckets[i](), *run.file); });
+  runs_.push_back(std::move(run));
+}
+
+void Sorter::merge_until_few_runs() {
+  while (runs_.size() > most_runs) {
+    const std::vector<Run> old = std::exchange(runs_, {});
+    const auto file = std::make_shared<SpillFile>(ports_.run().spill_folder);
+    for (size_t first = 0; first < old.size(); first += most_runs) {
+      RunMerger merger({&old[first], std::min(most_runs, old.size() - first)}, bucket_rows());
+      Run& run = runs_.emplace_back(Run{file});
+      for (Bucket bucket = merger.next(); !bucket.rows.empty(); bucket = merger.next()) {
+        ports_.throw_if_cancelled();
+        run.blocks.push_back(write_block(std::move(bucket), *file));
+      }
+    }
+  }
+}
+
+void Sorter::emit(LateBucket bucket) {
+  ports_.emit_later([packer = packer_, late = std::move(bucket)](Output& output) {
+    Bucket sorted = late();
+    sorted.sort();
+    if (!sorted.rows.empty()) output.ports[0] = packer->unpack(std::move(sorted.rows), sorted.owner);
+  });
+}
+
+void Sorter::emit() {
+  if (runs_.empty()) {
+    for (LateBucket& bucket : take_buckets()) emit(std::move(bucket));
+    return;
+  }
+  spill();
+  static_cast<void>(memory_->resize(std::min(memory_->size(), ports_.run().memory.limit() / 4)));
+  merge_until_few_runs();
+  RunMerger merger(runs_, bucket_rows());
+  for (Bucket bucket = merger.next(); !bucket.rows.empty(); bucket = merger.next()) {
+    emit([bucket = std::move(bucket)]() mutable { return std::move(bucket); });
+  }
+}
+
+}  // namespace samovar::sorting
