@@ -1,0 +1,18 @@
+#pragma once
+
+#include "formats/delimited/record_reader.hpp"
+
+namespace samovar::delimited {
+
+// How a file differs from what the document declares, where that is beyond doubt.
+struct Surprises {
+  std::string separator;  // The one that it has instead.
+  size_t title_lines = 0;
+};
+
+// Takes all that precedes a file's first row: Excel's `sep=;`, a title, and the header. Gives the reader the file's
+// own separator, or throws if several could be meant. `names` are the declared fields. It waits for more than the
+// first line only if that one looks wrong.
+Surprises read_heading(RecordReader& reader, const std::vector<std::string>& names, size_t header_records);
+
+}  // namespace samovar::delimited

@@ -1,0 +1,131 @@
+#include "formats/delimited/record_reader.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "formats/delimited/tokenizer.hpp"
+
+namespace samovar::delimited {
+namespace {
+
+Error unfinished_record(const Reading& reading, uint64_t line, std::string_view text, bool is_too_long) {
+  Tokenizer tokenizer(reading.syntax);
+  tokenizer.read(text);
+  std::string cause = "the file ends before this record has all its fields";
+  if (tokenizer.stopped_inside_quotes()) {
+    cause = fmt::format("the quote that opens field {} is never closed", tokenizer.size() + 1);
+    if (is_too_long) cause += fmt::format(" within the limit of {} MiB", RecordReader::longest_record >> 20);
+  } else if (is_too_long) {
+    cause = fmt::format("the record is longer than the limit of {} MiB", RecordReader::longest_record >> 20);
+  }
+  return invalid("\"{}\", line {}: {}: {}", reading.name, line, cause,
+                 shown(text.substr(0, text.find_first_of("\r\n"))));
+}
+
+}  // namespace
+
+Extent measure(const Reading& reading, std::string_view text, size_t most_records) {
+  const auto scanned = reading.scanner ? reading.scanner->measure(text, most_records) : std::nullopt;
+  return scanned ? *scanned : Tokenizer(reading.syntax).measure(text, most_records);
+}
+
+RecordReader::RecordReader(ByteSource& source, const std::string& name, const std::string& charset, Syntax syntax,
+                           size_t read_size)
+    : decoder_(source, name, charset), reading_(std::make_shared<Reading>(Reading{name})), read_size_(read_size) {
+  set_syntax(std::move(syntax));
+}
+
+void RecordReader::set_syntax(Syntax syntax) {
+  const std::optional<Scanner> scanner = Scanner::of(syntax);
+  reading_ = std::make_shared<Reading>(Reading{reading_->name, std::move(syntax), scanner});
+}
+
+// A last CR is held back, as it may be half of a line end.
+std::string_view RecordReader::pending() const {
+  std::string_view text(buffer_->data() + begin_, end_ - begin_);
+  if (!has_ended_ && text.ends_with('\r')) text.remove_suffix(1);
+  return text;
+}
+
+void RecordReader::skip(size_t bytes) {
+  line_ += count_line_ends(pending().substr(0, bytes));
+  begin_ += bytes;
+  position_ += bytes;
+}
+
+// A buffer that chunks were cut from is never written again.
+void RecordReader::make_room(size_t size) {
+  if (begin_ == 0 && end_ + size <= buffer_->size()) return;
+  auto larger = std::make_shared<Buffer>(end_ - begin_ + size);
+  std::memcpy(larger->data(), buffer_->data() + begin_, end_ - begin_);
+  end_ -= begin_;
+  begin_ = 0;
+  buffer_ = std::move(larger);
+}
+
+// A long record doubles each time, so that scanning it again and again stays linear.
+void RecordReader::read_more() {
+  constexpr size_t long_record = size_t{64} << 10;
+  const size_t held = end_ - begin_;
+  const size_t least = held < long_record ? 1 : std::min(held, longest_record + 2 - held);
+  if (begin_ > 0 || end_ + least > buffer_->size()) make_room(std::max(least, read_size_));
+  while (!has_ended_ && end_ < held + least) {
+    const size_t count = decoder_.read(buffer_->data() + end_, buffer_->size() - end_);
+    end_ += count;
+    has_ended_ = count == 0;
+  }
+}
+
+void RecordReader::end_last_record() {
+  const auto& ends = reading_->syntax.field_ends;
+  const std::string end = ends.empty() ? "\n" : ends.back().front();
+  make_room(end.size());
+  end_ += end.copy(buffer_->data() + end_, end.size());
+  has_added_end_ = true;
+}
+
+std::string_view RecordReader::peek_lines(size_t count) {
+  constexpr size_t enough = size_t{1} << 20;
+  while (true) {
+    const std::string_view text = pending();
+    size_t size = 0, lines = 0;
+    for (; lines < count; ++lines) {
+      size = std::find_if(text.begin() + size, text.end(), is_line_end) - text.begin();
+      if (size == text.size()) break;
+      size += line_end_size(text.substr(size));
+    }
+    if (lines == count || has_ended_ || size > enough) return text.substr(0, std::min(size, enough));
+    read_more();
+  }
+}
+
+std::optional<Chunk> RecordReader::next(size_t most_records, size_t most_bytes) {
+  while (true) {
+    std::string_view text = pending();
+    const size_t empty_lines = std::ranges::find_if_not(text, is_line_end) - text.begin();
+    if (!reading_->syntax.keeps_empty_lines && empty_lines > 0) {
+      skip(empty_lines);
+      continue;
+    }
+    const bool splits_line_end = most_bytes < text.size() && text[most_bytes] == '\n';
+    Extent extent = measure(*reading_, text.substr(0, most_bytes + (splits_line_end ? 1 : 0)), most_records);
+    if (extent.records == 0 && most_bytes < text.size()) extent = measure(*reading_, text, 1);
+    if (extent.records > 0) {
+      Chunk chunk{extent, reading_, buffer_, text.substr(0, extent.bytes), line_};
+      begin_ += extent.bytes;
+      position_ += extent.bytes;
+      line_ += extent.lines;
+      return chunk;
+    }
+    if (has_ended_ && empty_lines == text.size()) return std::nullopt;
+    if (has_added_end_ || text.size() > longest_record)
+      throw unfinished_record(*reading_, line_, text, !has_added_end_);
+    if (has_ended_) {
+      end_last_record();
+    } else {
+      read_more();
+    }
+  }
+}
+
+}  // namespace samovar::delimited

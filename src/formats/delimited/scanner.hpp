@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "base/buffer.hpp"
+#include "formats/delimited/syntax.hpp"
+#include "formats/instruction_set.hpp"
+
+namespace samovar::delimited {
+
+// Where the fields of some records end, as offsets into their text.
+struct FieldEnds {
+  Buffer offsets;  // Of uint32_t. An empty line has none.
+  size_t count = 0;
+  bool has_quotes = false;
+  // Just after each closing quote that does not end its field. Such a record is left to the Tokenizer.
+  std::vector<uint32_t> odd_quotes;
+};
+
+// Finds records and fields 64 bytes at a time, where the separator and the quote are one byte each. Texts start at a
+// record and lie in a Buffer.
+struct Scanner {
+  // Nothing for a syntax that only the Tokenizer reads.
+  static std::optional<Scanner> of(const Syntax& syntax, InstructionSet set = instruction_sets().back());
+
+  // Nothing if the records do not have the fields that Syntax::field_ends demands.
+  std::optional<Extent> measure(std::string_view text, size_t most_records) const;
+  FieldEnds find_fields(std::string_view text, const Extent& extent) const;
+
+  InstructionSet set;
+  std::optional<char> separator, quote;
+  bool keeps_empty_lines;
+  size_t required_fields;  // Or 0.
+};
+
+}  // namespace samovar::delimited

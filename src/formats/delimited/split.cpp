@@ -1,0 +1,213 @@
+#include "formats/delimited/split.hpp"
+
+#include <algorithm>
+
+#include "data/column_builder.hpp"
+#include "formats/delimited/tokenizer.hpp"
+#include "formats/utf8_check.hpp"
+
+namespace samovar::delimited {
+namespace {
+
+class CellBuilder : public TextBuilder {
+ public:
+  CellBuilder(const Chunk& chunk) : TextBuilder(chunk.records), rows_(chunk.records) { keep(chunk.buffer); }
+
+  // Cell `row` lies after the offset `before[row * before_step]`, up to `ends[row * step]`. One that would end before
+  // it starts is empty. Has no branches, as the sizes of cells cannot be predicted.
+  template <bool HasQuotes>
+  void fill(const char* text, const uint32_t* before, size_t before_step, const uint32_t* ends, size_t step,
+            char quote) {
+    Text* out = reinterpret_cast<Text*>(values_);
+    int32_t least = 1;
+    for (const Text* const last = out + rows_; out != last; ++out, before += before_step, ends += step) {
+      uint32_t begin = *before + 1, end = *ends;
+      if constexpr (HasQuotes) {
+        const uint32_t is_quoted = text[begin] == quote ? 1 : 0;
+        begin += is_quoted;
+        end -= is_quoted;
+      }
+      const int32_t size = std::max(static_cast<int32_t>(end - begin), 0);
+      least = std::min(least, size);
+      *out = Text(text + begin, size);
+    }
+    may_have_empty_ = least == 0;
+  }
+
+  void set_cell(size_t row, std::string_view value, bool lies_in_chunk) {
+    may_have_empty_ |= value.empty();
+    if (lies_in_chunk) {
+      set(row, Text(value.data(), value.size()));
+    } else {
+      set(row, value);
+    }
+  }
+
+  void make_empty_null() {
+    if (!may_have_empty_) return;
+    start_nulls();
+    const Text* cells = reinterpret_cast<Text*>(values_);
+    uint8_t* nulls = nulls_;
+    for (size_t row = 0, rows = rows_; row < rows; ++row) nulls[row] = cells[row].empty() ? 1 : 0;
+  }
+
+ private:
+  size_t rows_;
+  bool may_have_empty_ = false;
+};
+
+class Splitter {
+ public:
+  Splitter(const Chunk& chunk, const TextColumns& columns, RowErrors& errors)
+      : chunk_(chunk),
+        columns_(columns),
+        errors_(errors),
+        tokenizer_(chunk.reading->syntax),
+        builders_(columns.wanted.size()),
+        before_(chunk.records) {
+    for (size_t i = 0; i < builders_.size(); ++i) {
+      if (columns.wanted[i]) builders_[i].emplace(chunk);
+    }
+  }
+
+  Batch run(size_t file) {
+    if (!chunk_.is_scanned || !split_scanned()) split_by_record();
+    Batch batch{chunk_.records, {}, origins(file)};
+    batch.columns.reserve(builders_.size());
+    for (std::optional<CellBuilder>& builder : builders_) {
+      if (builder && columns_.empty_is_null) builder->make_empty_null();
+      batch.columns.push_back(builder ? builder->finish() : Column());
+    }
+    return batch;
+  }
+
+ private:
+  uint32_t start_of(size_t row) const { return before_[row] + 1; }
+
+  size_t tokenize(size_t row) {
+    const size_t size = tokenizer_.read(chunk_.text.substr(start_of(row)));
+    for (size_t i = 0; i < builders_.size(); ++i) {
+      std::optional<CellBuilder>& builder = builders_[i];
+      if (!builder) continue;
+      if (i < tokenizer_.size()) {
+        builder->set_cell(row, tokenizer_[i], tokenizer_.is_verbatim(i));
+      } else if (columns_.empty_is_null) {
+        builder->set_cell(row, {}, false);
+      } else {
+        builder->set_null(row);
+      }
+    }
+    for (const auto& [field, message] : tokenizer_.faults()) {
+      if (field < builders_.size()) errors_.add(row, message, columns_.names[field]);
+    }
+    return size;
+  }
+
+  void split_by_record() {
+    for (size_t row = 0, position = 0; row < chunk_.records; ++row) {
+      position += tokenizer_.skipped(chunk_.text.substr(position));
+      before_[row] = position - 1;
+      position += tokenize(row);
+    }
+  }
+
+  // Finds where the records start, if each has `width` fields.
+  bool find_even_records(const uint32_t* ends, size_t width) {
+    const char* text = chunk_.text.data();
+    uint32_t* before = before_.data();
+    uint32_t last = ~uint32_t{0};
+    for (size_t row = 0, rows = chunk_.records; row < rows; ++row) {
+      while (is_line_end(text[last + 1])) ++last;
+      before[row] = last;
+      last = ends[(row * width) + width - 1];
+      if (!is_line_end(text[last])) return false;
+    }
+    return true;
+  }
+
+  // Gives each record one end for each column, by dropping ends or repeating its last.
+  Buffer even_out(const uint32_t* ends) {
+    const std::string_view text = chunk_.text;
+    const size_t width = builders_.size();
+    Buffer even(chunk_.records * width * sizeof(uint32_t));
+    auto* out = even.as<uint32_t>();
+    for (size_t row = 0, position = 0; row < chunk_.records; ++row) {
+      position += tokenizer_.skipped(text.substr(position));
+      before_[row] = position - 1;
+      size_t count = 0;
+      for (; !is_line_end(text[position]); ++count) {
+        position = *ends++;
+        if (count < width) out[count] = position;
+      }
+      for (; count < width; ++count) out[count] = position;
+      out += width;
+      position += line_end_size(text.substr(position));
+    }
+    return even;
+  }
+
+  bool split_scanned() {
+    const Scanner& scanner = *chunk_.reading->scanner;
+    FieldEnds found = scanner.find_fields(chunk_.text, chunk_);
+    size_t width = found.count / chunk_.records;
+    const bool is_even = found.count == chunk_.separators + chunk_.records && found.count % chunk_.records == 0 &&
+                         width >= builders_.size() && find_even_records(found.offsets.as<uint32_t>(), width);
+    if (!is_even) {
+      if (!columns_.empty_is_null) return false;
+      found.offsets = even_out(found.offsets.as<uint32_t>());
+      width = builders_.size();
+    }
+    const auto fill = found.has_quotes ? &CellBuilder::fill<true> : &CellBuilder::fill<false>;
+    for (size_t i = 0; i < builders_.size(); ++i) {
+      std::optional<CellBuilder>& builder = builders_[i];
+      if (!builder) continue;
+      const uint32_t* ends = found.offsets.as<uint32_t>() + i;
+      ((*builder).*fill)(chunk_.text.data(), i == 0 ? before_.data() : ends - 1, i == 0 ? 1 : width, ends, width,
+                         scanner.quote.value_or(0));
+    }
+    size_t row = 0, done = 0;
+    for (const uint32_t offset : found.odd_quotes) {
+      if (offset < done) continue;
+      while (row + 1 < chunk_.records && start_of(row + 1) <= offset) ++row;
+      done = start_of(row) + tokenize(row);
+    }
+    return true;
+  }
+
+  Column origins(size_t file) const {
+    ColumnBuilder<int64_t> out(chunk_.records);
+    int64_t origin = make_origin(file, chunk_.first_line);
+    if (!chunk_.record_lines.empty()) {
+      for (size_t row = 0; row < chunk_.records; ++row) out.set(row, make_origin(file, chunk_.record_lines[row]));
+    } else if (chunk_.lines == chunk_.records && chunk_.is_scanned) {
+      for (size_t row = 0, rows = chunk_.records; row < rows; ++row) out.set(row, origin++);
+    } else {
+      for (size_t row = 0, previous = 0; row < chunk_.records; previous = start_of(row++)) {
+        origin += static_cast<int64_t>(count_line_ends(chunk_.text.substr(previous, start_of(row) - previous)));
+        out.set(row, origin);
+      }
+    }
+    return out.finish();
+  }
+
+  const Chunk& chunk_;
+  const TextColumns& columns_;
+  RowErrors& errors_;
+  Tokenizer tokenizer_;
+  std::vector<std::optional<CellBuilder>> builders_;
+  std::vector<uint32_t> before_;  // The offset before each record, which wraps round for the first.
+};
+
+}  // namespace
+
+Batch split(const Chunk& chunk, const TextColumns& columns, size_t file, RowErrors& errors) {
+  if (const size_t valid = valid_utf8_size(chunk.text); valid < chunk.text.size()) {
+    const size_t record = measure(*chunk.reading, chunk.text.substr(0, valid), SIZE_MAX).records;
+    const uint64_t line = chunk.record_lines.empty() ? chunk.first_line + count_line_ends(chunk.text.substr(0, valid))
+                                                     : chunk.record_lines[record];
+    throw wrong_encoding(chunk.reading->name, line, "UTF-8");
+  }
+  return Splitter(chunk, columns, errors).run(file);
+}
+
+}  // namespace samovar::delimited
