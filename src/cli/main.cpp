@@ -22,7 +22,7 @@ int main(int count, char** words) {
   }
   Log log(LogLevel::Basic, [](LogLevel, auto subject, auto text) { fmt::print("{} - {}\n", subject, text); });
   const Session session(options, log);
-  BoundDocument document(session, words[2], parameters);
+  BoundDocument document(session, {words[2], parameters});
   if (!capture.empty()) document.extend([&](Plan& plan) { add_capture(plan, capture); });
   document.finish();
   std::vector<Error> errors = document.problems();

@@ -83,11 +83,20 @@ std::string Variables::expand(std::string_view text) const {
   return out;
 }
 
-void require_no_variables(std::string_view expanded) {
+std::vector<std::string> variable_names(std::string_view text) {
+  std::vector<std::string> names;
   std::string ignored;
-  scan(expanded, "${", "}", ignored, [](std::string_view name) -> bool {
-    throw environment("the variable ${{{0}}} is not set\n  Pass -p {0}=VALUE, or set it in kettle.properties.", name);
+  scan(text, "${", "}", ignored, [&](std::string_view name) {
+    names.emplace_back(name);
+    return true;
   });
+  return names;
+}
+
+void require_no_variables(std::string_view expanded) {
+  const std::vector<std::string> names = variable_names(expanded);
+  if (names.empty()) return;
+  throw environment("the variable ${{{0}}} is not set\n  Pass -p {0}=VALUE, or set it in kettle.properties.", names[0]);
 }
 
 }  // namespace samovar

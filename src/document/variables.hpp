@@ -15,6 +15,8 @@ class Variables {
   explicit Variables(const Variables* parent = nullptr) : parent_(parent) {}
 
   void set(std::string name, std::string value) { values_[std::move(name)] = std::move(value); }
+  // Without the parent's.
+  const std::map<std::string, std::string, std::less<>>& own() const { return values_; }
   const std::string* find(std::string_view name) const;
   // "" when unset.
   std::string get(std::string_view name) const;
@@ -33,6 +35,8 @@ class Variables {
   std::map<std::string, std::string, std::less<>> values_;
 };
 
+// The NAME of each ${NAME}, in order.
+std::vector<std::string> variable_names(std::string_view text);
 // Throws if `expanded` still holds a ${NAME}.
 void require_no_variables(std::string_view expanded);
 

@@ -1,6 +1,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "kettle/document_run.hpp"
 #include "kettle/error_hop.hpp"
 #include "kettle/transformation.hpp"
 #include "operators/hops.hpp"
@@ -10,8 +11,9 @@ namespace samovar::kettle {
 // Binds the steps in order, and lays the streams that each gives on its hops.
 class Planner {
  public:
-  Planner(const Transformation& transformation, const Variables& variables, Plan& plan)
+  Planner(const Transformation& transformation, DocumentRun& run, const Variables& variables, Plan& plan)
       : shape_(transformation),
+        run_(run),
         variables_(variables),
         plan_(plan),
         steps_(shape_.steps.size()),
@@ -100,7 +102,8 @@ class Planner {
         inputs.push_back({shape_.steps[shape_.hops[hop].from].name, std::move(laid_[hop][copy])});
         for (const Stream& stream : inputs.back().streams) record.inputs.push_back({record.inputs.size(), stream.id});
       }
-      StepContext context({plan_, record}, scope, {copy, state.instances}, std::move(inputs));
+      StepContext context(plan_, record, run_, scope, {copy, state.instances}, std::move(inputs));
+      for (const size_t hop : node.hops_out) context.output_steps_.push_back(shape_.steps[shape_.hops[hop].to].name);
       std::optional<size_t> error_hop = error_hop_of(step);
       context.has_error_hop_ = error_hop.has_value();
       bind(step, source, context);
@@ -200,6 +203,7 @@ class Planner {
   }
 
   const Transformation& shape_;
+  DocumentRun& run_;
   const Variables& variables_;
   Plan& plan_;
   std::vector<State> steps_;
@@ -207,13 +211,12 @@ class Planner {
   std::vector<Error> problems_;
 };
 
-std::vector<Error> plan_transformation(const XmlDocument& document, const Variables& root,
-                                       const NamedValues& parameters, Plan& plan) {
+std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan) {
+  const XmlDocument& document = run.document();
   const Transformation transformation(document);
-  auto variables = std::make_shared<Variables>(&root);
+  const std::shared_ptr<const Variables> variables = run.variables();
   plan.kept.push_back(variables);
-  transformation.define_variables(*variables, parameters);
-  std::vector<Error> problems = Planner(transformation, *variables, plan).build();
+  std::vector<Error> problems = Planner(transformation, run, *variables, plan).build();
   if (const XmlElement* log = document.root.find("info/log")) {
     for (const XmlElement& table : log->children) {
       if (variables->expand(table.text_at("connection")).empty() || variables->expand(table.text_at("table")).empty())

@@ -2,13 +2,26 @@
 
 #include <stdexcept>
 
+#include "kettle/document_run.hpp"
 #include "operators/hops.hpp"
 #include "operators/project.hpp"
 
 namespace samovar::kettle {
 
-StepContext::StepContext(const Builder& builder, const Variables& variables, Copy copy, std::vector<HopInput> hops)
-    : Builder(builder), variables_(variables), copy_(copy), hops_(std::move(hops)) {}
+StepContext::StepContext(Plan& plan, StepRecord& record, DocumentRun& transformation, const Variables& variables,
+                         Copy copy, std::vector<HopInput> hops)
+    : Builder(plan, record),
+      whole_plan_(plan),
+      transformation_(transformation),
+      variables_(variables),
+      copy_(copy),
+      hops_(std::move(hops)) {}
+
+std::function<void(const std::string&)> StepContext::result_file_adder() const {
+  return [&run = transformation_, order = transformation_.next_order(), origin = name()](const std::string& path) {
+    run.add_file(order, {.path = path, .origin = origin});
+  };
+}
 
 std::string StepContext::path(const FilePath& option) const {
   return at_place(option.place, [&] {

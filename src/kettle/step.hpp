@@ -8,6 +8,8 @@
 // All that a Kettle step's file needs. docs/adding-a-step.md walks through one.
 namespace samovar::kettle {
 
+class DocumentRun;
+
 // The streams on one hop: one for each copy of the step that it comes from.
 struct HopInput {
   std::string from;
@@ -22,7 +24,8 @@ class StepContext : public Builder {
     size_t number, count;
   };
 
-  StepContext(const Builder& builder, const Variables& variables, Copy copy, std::vector<HopInput> hops);
+  StepContext(Plan& plan, StepRecord& record, DocumentRun& transformation, const Variables& variables, Copy copy,
+              std::vector<HopInput> hops);
 
   const std::string& name() const { return record().place.step; }
   // 0 of 1 where several copies were only a hint.
@@ -33,6 +36,15 @@ class StepContext : public Builder {
   // The resolved path. Throws if it still holds a variable.
   std::string path(const FilePath& option) const;
 
+  // See document_run.hpp: the document, the calling job, the previous result. Lives as long as the plan.
+  DocumentRun& transformation() const { return transformation_; }
+  // For the option "add file names to the result": a thread-safe function that adds a resolved path.
+  std::function<void(const std::string&)> result_file_adder() const;
+  // For a step that binds another document into the same plan.
+  Plan& whole_plan() const { return whole_plan_; }
+
+  // The steps that its hops lead to, in hop order.
+  const std::vector<std::string>& output_steps() const { return output_steps_; }
   // The steps whose hops were not taken yet, in hop order.
   std::vector<std::string> input_steps() const;
   // Takes the rows of one hop, such as a lookup's. Call this before input().
@@ -57,9 +69,12 @@ class StepContext : public Builder {
  private:
   friend class Planner;
 
+  Plan& whole_plan_;
+  DocumentRun& transformation_;
   const Variables& variables_;
   Copy copy_;
   std::vector<HopInput> hops_;
+  std::vector<std::string> output_steps_;
   bool has_error_hop_ = false;
   std::optional<Stream> input_, output_, rejecting_;
   std::vector<std::pair<StepName, Stream>> routes_;

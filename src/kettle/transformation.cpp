@@ -1,6 +1,5 @@
 #include "kettle/transformation.hpp"
 
-#include <filesystem>
 #include <set>
 
 namespace samovar::kettle {
@@ -78,22 +77,6 @@ Transformation::Transformation(const XmlDocument& source) : document(source) {
     steps.push_back(all[index]);
   }
   for (Hop& hop : hops) hop = {position[hop.from], position[hop.to]};
-}
-
-void Transformation::define_variables(Variables& scope, const NamedValues& parameters) const {
-  for (const auto& [name, value] : parameters) scope.set(name, value);
-  for (const XmlElement* declared : document.root.all("info/parameters/parameter")) {
-    const std::string& name = declared->text_at("name");
-    const bool is_given = std::ranges::count(parameters, name, &NamedValues::value_type::first) > 0;
-    // Also without a default it hides a variable of the same name.
-    if (!is_given || scope.get(name).empty()) scope.set(name, declared->text_at("default_value"));
-  }
-  const std::string path = std::filesystem::absolute(document.path).lexically_normal();
-  scope.set("Internal.Transformation.Name", document.root.text_at("info/name"));
-  scope.set("Internal.Transformation.Filename.Name", base_name(path));
-  scope.set("Internal.Transformation.Filename.Directory", file_uri(folder_of(path)));
-  scope.set("Internal.Entry.Current.Directory", file_uri(folder_of(path)));
-  scope.set("Internal.Transformation.Repository.Directory", "/");
 }
 
 }  // namespace samovar::kettle

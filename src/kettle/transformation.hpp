@@ -21,17 +21,13 @@ struct Transformation {
   // Throws for a hop to a missing step and for a loop.
   explicit Transformation(const XmlDocument& source);
 
-  // Adds the declared parameters, the given ones and the Internal.* variables to a new scope.
-  void define_variables(Variables& scope, const NamedValues& parameters) const;
-
   const XmlDocument& document;
   std::vector<StepNode> steps;
   std::vector<Hop> hops;
 };
 
 // Binds every step into the plan, and returns all the problems that it finds. The plan can run if there are none.
-// `root` and `document` must outlive the plan.
-std::vector<Error> plan_transformation(const XmlDocument& document, const Variables& root,
-                                       const NamedValues& parameters, Plan& plan);
+// `run` must outlive the plan.
+std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan);
 
 }  // namespace samovar::kettle

@@ -5,22 +5,32 @@
 
 namespace samovar {
 
-BoundDocument::BoundDocument(const Session& session, const std::string& path, const NamedValues& parameters)
-    : path_(path), context_(session.resources()), plan_(context_) {
-  record_problems([&] { bind(session, parameters); });
+BoundDocument::BoundDocument(const Session& session, const Request& request, std::stop_token stop)
+    : path_(request.path),
+      family_(request.log == nullptr ? session.resources() : kettle::with_log(session.resources(), *request.log),
+              session.variables(), session.documents()),
+      context_(family_.resources),
+      plan_(context_) {
+  family_.repository = request.repository;
+  family_.stop = std::move(stop);
+  record_problems([&] { bind(session, request); });
 }
 
-void BoundDocument::bind(const Session& session, const NamedValues& parameters) {
-  if (!context_.files.exists(path_))
-    path_ = path_.find_first_of(":\\") == std::string::npos ? path_ : context_.files.resolve(path_);
-  document_ = XmlDocument::load(path_);
-  const std::string& root = document_.root.name;
-  if (root == "transformation") {
-    problems_ = kettle::plan_transformation(document_, session.variables(), parameters, plan_);
-  } else if (root == "job") {
-    throw unsupported("Kettle jobs are not supported");
+void BoundDocument::bind(const Session& session, const Request& request) {
+  if (!context_.files.exists(path_) && path_.find_first_of(":\\") != std::string::npos) {
+    path_ = context_.files.resolve(path_);
+  }
+  document_ = session.documents().load(path_);
+  const std::string& root = document_->root.name;
+  if (root == "transformation" || root == "job") {
+    if (root == "job") dialect_ = Dialect::KettleJob;
+    kettle_run_ = std::make_unique<kettle::DocumentRun>(
+        family_, nullptr, document_,
+        kettle::Invocation{.parameters = request.parameters, .arguments = request.arguments});
+    if (root == "job") throw unsupported("Kettle jobs are not supported");
+    problems_ = kettle::plan_transformation(*kettle_run_, plan_);
   } else {
-    throw invalid("it is no Kettle transformation or Clover graph: its root element is <{}>", root);
+    throw invalid("it is no Kettle transformation, Kettle job or Clover graph: its root element is <{}>", root);
   }
 }
 

@@ -1,23 +1,35 @@
 #pragma once
 
-#include "document/xml.hpp"
 #include "engine/plan.hpp"
+#include "kettle/document_run.hpp"
 #include "runner/session.hpp"
 
 namespace samovar {
 
-enum class Dialect { Kettle, Clover };
+enum class Dialect { Kettle, KettleJob, Clover };
+
+// A document, and what it is given.
+struct Request {
+  std::string path;
+  NamedValues parameters;
+  std::vector<std::string> arguments;
+  std::string repository;  // The folder of a Kettle file repository.
+  Log* log = nullptr;      // Unset: the session's.
+};
 
 // A document bound into a plan, for one use: a run, a check, a preview or an explanation. Nothing outside has changed.
+// The plan of a job is empty.
 class BoundDocument {
  public:
   // Never throws for a fault of the document; that goes into problems().
-  BoundDocument(const Session& session, const std::string& path, const NamedValues& parameters);
+  BoundDocument(const Session& session, const Request& request, std::stop_token stop = {});
 
   const std::string& path() const { return path_; }
   Dialect dialect() const { return dialect_; }
   Plan& plan() { return plan_; }
   const Plan& plan() const { return plan_; }
+  // Null unless it is a Kettle document that could be read.
+  kettle::DocumentRun* kettle_run() const { return kettle_run_.get(); }
   // The plan may run only if there are none.
   const std::vector<Error>& problems() const { return problems_; }
 
@@ -27,12 +39,14 @@ class BoundDocument {
   void finish();
 
  private:
-  void bind(const Session& session, const NamedValues& parameters);
+  void bind(const Session& session, const Request& request);
   void record_problems(const std::function<void()>& work);
 
   std::string path_;
-  XmlDocument document_;
+  std::shared_ptr<const XmlDocument> document_;
   Dialect dialect_ = Dialect::Kettle;
+  kettle::Family family_;
+  std::unique_ptr<kettle::DocumentRun> kettle_run_;
   RunContext context_;
   Plan plan_;
   std::vector<Error> problems_;

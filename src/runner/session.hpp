@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/document_cache.hpp"
 #include "document/variables.hpp"
 #include "engine/run_context.hpp"
 #include "engine/thread_pool.hpp"
@@ -15,19 +16,21 @@ struct SessionOptions {
   std::string charset, locale;
 };
 
-// The settings, threads and memory of a root run.
+// The settings, threads, memory and parsed documents that the runs of one command share.
 class Session {
  public:
   Session(const SessionOptions& options, Log& log);
 
   const Variables& variables() const { return variables_; }
   const Resources& resources() const { return resources_; }
+  DocumentCache& documents() const { return documents_; }
 
  private:
   Variables variables_;
   ThreadPool pool_;
   MemoryBudget memory_;
   Resources resources_;
+  mutable DocumentCache documents_;
 };
 
 }  // namespace samovar
