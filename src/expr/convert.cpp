@@ -108,6 +108,14 @@ Expr between_values(const Expr& value, Type to) {
   }
 }
 
+// The type by way of which a timestamp and a number convert in a unit that the user chose.
+std::optional<Type> chosen_way(Type from, Type to, TimestampUnit unit) {
+  const bool applies = (from == Type::Timestamp && is_numeric(to)) || (is_numeric(from) && to == Type::Timestamp);
+  if (!applies || unit == TimestampUnit::Mixed) return std::nullopt;
+  if (unit == TimestampUnit::Milliseconds) return Type::Date;
+  return from == Type::Timestamp && to != Type::Decimal ? std::optional(Type::Decimal) : std::nullopt;
+}
+
 }  // namespace
 
 Expr convert(const Expr& value, Type to, const Format& format, const ValueSettings& settings) {
@@ -120,7 +128,8 @@ Expr convert(const Expr& value, Type to, const Format& format, const ValueSettin
   if (from >= Type::Binary || to >= Type::Binary) return impossible(value, to);
   if (from == Type::String) return conversions::read_text(value, to, format, settings);
   if (to == Type::String) return conversions::write_text(value, format, settings);
-  return between_values(value, to);
+  const std::optional<Type> way = chosen_way(from, to, settings.timestamp_unit);
+  return between_values(way ? between_values(value, *way) : value, to);
 }
 
 Expr trim(const Expr& text, Trim sides) {

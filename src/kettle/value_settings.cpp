@@ -1,6 +1,15 @@
+#include "base/strings.hpp"
 #include "kettle/root_variables.hpp"
 
 namespace samovar::kettle {
+namespace {
+
+TimestampUnit timestamp_unit(std::string_view mode) {
+  if (equals_ignoring_case(mode, "MILLISECONDS")) return TimestampUnit::Milliseconds;
+  return equals_ignoring_case(mode, "NANOSECONDS") ? TimestampUnit::Nanoseconds : TimestampUnit::Mixed;
+}
+
+}  // namespace
 
 ValueSettings value_settings(const Variables& root) {
   ValueSettings settings{
@@ -12,6 +21,7 @@ ValueSettings value_settings(const Variables& root) {
       .zone = root.get("user.timezone"),
       .empty_is_null = !root.is_on("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL"),
       .lenient_number = root.is_on("KETTLE_LENIENT_STRING_TO_NUMBER_CONVERSION"),
+      .timestamp_unit = timestamp_unit(root.get("KETTLE_TIMESTAMP_NUMBER_CONVERSION_MODE")),
   };
   if (const std::string language = root.get("user.language"); !language.empty()) {
     const std::string country = root.get("user.country");

@@ -35,4 +35,11 @@ std::optional<FixedDateLayout> FixedDateLayout::of(std::span<const DateToken> to
   return layout;
 }
 
+std::optional<uint32_t> FixedDateLayout::place_of_digit(uint32_t digit) const {
+  if (digit < 4) return year_ + digit;
+  if (digit >= 14) return digit - 14 < fraction_size_ ? std::optional(fraction_ + digit - 14) : std::nullopt;
+  const uint32_t pair = std::array{month_, day_, hour_, minute_, second_}[(digit - 4) / 2];
+  return pair == absent ? std::nullopt : std::optional(pair + (digit % 2));
+}
+
 }  // namespace samovar

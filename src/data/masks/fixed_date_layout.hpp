@@ -21,7 +21,14 @@ struct PreciseDate {
     const Date date = narrow == time.nanos ? Date{floor_div(narrow, nanos_per_milli)} : to_date(time);
     return {date, static_cast<uint32_t>(time.nanos - to_timestamp(date).nanos)};
   }
-  Timestamp timestamp() const { return {to_timestamp(date).nanos + nanos}; }
+  template <class DateOrTimestamp>
+  DateOrTimestamp as() const {
+    if constexpr (std::is_same_v<DateOrTimestamp, Date>) {
+      return date;
+    } else {
+      return {to_timestamp(date).nanos + nanos};
+    }
+  }
 };
 
 // The quick way to read and write under a mask whose fields are all numbers at fixed places, such as `yyyy-MM-dd`
@@ -29,11 +36,18 @@ struct PreciseDate {
 class FixedDateLayout {
  public:
   static constexpr size_t max_size = 32;
+  static constexpr uint32_t first_year = 1583;
+  static constexpr int64_t first_day = gregorian_day_number(first_year, 1, 1);
+  static constexpr int64_t end_day = gregorian_day_number(10'000, 1, 1);
 
   // Empty when the mask has another shape. With `fractions`, more than three S are decimals of a second.
   static std::optional<FixedDateLayout> of(std::span<const DateToken> tokens, bool fractions);
 
   uint32_t size() const { return size_; }
+  // The text with every digit 0.
+  const std::array<char, max_size>& blank() const { return blank_; }
+  // Where the text has each digit of `yyyyMMddHHmmssSSSSSSSSS`, if it has.
+  std::optional<uint32_t> place_of_digit(uint32_t digit) const;
 
   // Reads size() bytes.
   [[gnu::always_inline]] bool read(const char* text, const TimeZone& zone, PreciseDate& out) const {
@@ -91,9 +105,7 @@ class FixedDateLayout {
 
  private:
   static constexpr uint32_t absent = ~0U;
-  static constexpr uint32_t first_year = 1583;
-  static constexpr int64_t first_day = gregorian_day_number(first_year, 1, 1);
-  static constexpr int64_t end_day = gregorian_day_number(10'000, 1, 1);
+
   static constexpr std::array<uint8_t, 12> month_lengths{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   static constexpr auto digit_pairs = [] {
     std::array<uint16_t, 100> pairs{};
@@ -109,7 +121,7 @@ class FixedDateLayout {
     return bytes_above_nine(difference) | (difference & load_word(&literals_[at]));
   }
 
-  std::array<char, max_size> blank_{};     // The text with every digit 0.
+  std::array<char, max_size> blank_{};
   std::array<char, max_size> literals_{};  // All ones outside the fields.
   uint32_t size_ = 0;
   uint32_t year_ = absent, month_ = absent, day_ = absent;

@@ -29,8 +29,8 @@ class NumberMask {
 
   // Set when read_plain_number, given this decimal point, agrees with the mask on all that it accepts.
   std::optional<char> plain_point() const;
-  // Set when there is a quicker writer that agrees with the mask.
-  std::optional<PlainNumberWriter> plain_writer() const;
+  // Set when PlainNumberWriter agrees with the mask.
+  std::optional<PlainNumberShape> plain_shape() const;
 
  private:
   struct Reading;

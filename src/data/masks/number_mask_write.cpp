@@ -48,8 +48,8 @@ class NumberMask::Digits {
     if (source_) {
       // Java 8 holds 0.0005 and smaller fives as "5.0", and takes that for an exact tie.
       if (kept == 0 && point_ <= -3) return false;
-      // It never takes a whole number for one.
-      if (count_ <= point_) return true;
+      // It never takes a whole number that fits 64 bits for one.
+      if (count_ <= point_ && *source_ < 0x1p63) return true;
       const auto order =
           Decimal::exact(*source_) <=> *Decimal::from_digits(false, {digits_, digits_ + count_}, count_ - point_);
       if (order != 0) return order > 0;
@@ -62,13 +62,13 @@ class NumberMask::Digits {
   std::optional<double> source_;
 };
 
-std::optional<PlainNumberWriter> NumberMask::plain_writer() const {
+std::optional<PlainNumberShape> NumberMask::plain_shape() const {
   const std::optional<char> point = plain_point();
   if (!point || pattern_.group_size > 0 || pattern_.exponent_digits > 0) return std::nullopt;
   if (pattern_.always_show_point && pattern_.min_fraction == 0) return std::nullopt;
   if (std::max(pattern_.min_integer, 4) + pattern_.min_fraction > PlainNumberWriter::max_digits) return std::nullopt;
   const int min_integer = pattern_.min_fraction == 0 ? std::max(pattern_.min_integer, 1) : pattern_.min_integer;
-  return PlainNumberWriter(*point, min_integer, pattern_.min_fraction, pattern_.max_fraction);
+  return PlainNumberShape{*point, min_integer, pattern_.min_fraction, pattern_.max_fraction};
 }
 
 void NumberMask::write(int64_t value, std::string& out) const {

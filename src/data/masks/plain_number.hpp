@@ -109,18 +109,23 @@ template <class Word>
          size > has_point + static_cast<uint32_t>(out.negative);
 }
 
-// Writes under a mask such as `#`, `000`, `0.00` or `#.###`.
+// A mask such as `#`, `000`, `0.00` or `#.###`.
+struct PlainNumberShape {
+  char point;
+  int min_integer, min_fraction, max_fraction;
+};
+
 class PlainNumberWriter {
  public:
   static constexpr int max_digits = 14;
 
   // The least numbers of digits must leave room in `max_digits`.
-  PlainNumberWriter(char point, int min_integer, int min_fraction, int max_fraction)
-      : point_(plain_number::repeated<UInt128>(point)),
-        min_integer_(min_integer),
-        min_fraction_(min_fraction),
-        max_fraction_(max_fraction),
-        decimals_(std::min(max_fraction, max_digits - std::max(min_integer, 4))) {}
+  explicit PlainNumberWriter(const PlainNumberShape& shape)
+      : point_(plain_number::repeated<UInt128>(shape.point)),
+        min_integer_(shape.min_integer),
+        min_fraction_(shape.min_fraction),
+        max_fraction_(shape.max_fraction),
+        decimals_(std::min(max_fraction_, max_digits - std::max(min_integer_, 4))) {}
 
   [[gnu::always_inline]] ShortText write(int64_t value) const {
     using namespace plain_number;

@@ -3,13 +3,14 @@
 #include "data/masks/field_masks.hpp"
 #include "data/small_decimal.hpp"
 #include "data/white_space.hpp"
+#include "expr/conversions/bulk.hpp"
 #include "expr/conversions/conversions.hpp"
 
 namespace samovar::conversions {
 namespace {
 
-// Each reader has `quick`, which takes the common spellings from bytes that may be read past their end, `full`, which
-// takes all, and `complaint`, which says why `full` did not.
+// Each reader has three ways, each for what the one before leaves: `bulk`, `quick`, whose bytes may be read past their
+// end, and `full`. `complaint` says why the last did not take a text.
 
 template <class T>
 struct NumberReader {
@@ -20,6 +21,10 @@ struct NumberReader {
         point(mask.plain_point().value_or(0)),
         max_quick_size(point == 0 ? 0 : 16),
         mask_text(format.mask) {}
+
+  Selection bulk(const Column& text, size_t rows, BulkBuilder<T>& out) const {
+    return point == 0 ? RowsLeft().finish(0, rows) : read_numbers_in_bulk(text, rows, point, out);
+  }
 
   template <class Word>
   [[gnu::always_inline]] bool read_word(const char* bytes, uint32_t size, Stored<T>& out) const {
@@ -79,24 +84,21 @@ struct DateReader {
         quick_size(mask.fixed_layout() ? mask.fixed_layout()->size() : ~size_t{0}),
         mask_text(effective_mask(type_of<T>, format, settings)) {}
 
-  static T value_of(PreciseDate time) {
-    if constexpr (std::is_same_v<T, Date>) {
-      return time.date;
-    } else {
-      return time.timestamp();
-    }
+  Selection bulk(const Column& text, size_t rows, BulkBuilder<T>& out) const {
+    const auto& layout = mask.fixed_layout();
+    return layout ? read_dates_in_bulk(text, rows, *layout, mask.zone(), out) : RowsLeft().finish(0, rows);
   }
 
   [[gnu::always_inline]] bool quick(const char* bytes, size_t size, T& out) const {
     PreciseDate time;
     if (size != quick_size || !mask.fixed_layout()->read(bytes, mask.zone(), time)) return false;
-    out = value_of(time);
+    out = time.as<T>();
     return true;
   }
 
   std::optional<T> full(std::string_view text) const {
-    const auto time = mask.read(text);
-    return time ? std::optional(value_of(*time)) : std::nullopt;
+    const std::optional<PreciseDate> time = mask.read(text);
+    return time ? std::optional(time->as<T>()) : std::nullopt;
   }
 
   std::string complaint(std::string_view text) const {
@@ -113,6 +115,9 @@ struct DateReader {
 struct BooleanReader {
   using Value = bool;
 
+  static Selection bulk(const Column& /*text*/, size_t rows, BulkBuilder<bool>& /*out*/) {
+    return RowsLeft().finish(0, rows);
+  }
   static bool quick(const char* bytes, size_t size, bool& out) {
     if (size == 0 || may_be_white_space(bytes[0]) || may_be_white_space(bytes[size - 1])) return false;
     const uint32_t lower = load<uint32_t>(bytes) | 0x20202020;
@@ -139,8 +144,8 @@ template <class Reader, class T = typename Reader::Value>
 Expr read_with(Reader reader, const Expr& text, Trim sides) {
   auto kernel = [reader = std::move(reader), sides](std::span<const Column> arguments, size_t rows, RowErrors& errors) {
     const ColumnView<Text> input = arguments[0].view<Text>();
-    ColumnBuilder<T> out(rows);
-    for (size_t row = 0; row < rows; ++row) {
+    BulkBuilder<T> out(rows);
+    for (const RowIndex row : reader.bulk(arguments[0], rows, out)) {
       const Text& cell = input[row];
       if (Stored<T> value; reader.quick(cell.data(), cell.size(), value)) [[likely]] {
         out.set(row, value);

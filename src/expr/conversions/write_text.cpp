@@ -1,6 +1,7 @@
 #include "data/column_builder.hpp"
 #include "data/masks/field_masks.hpp"
 #include "data/small_decimal.hpp"
+#include "expr/conversions/bulk.hpp"
 #include "expr/conversions/conversions.hpp"
 
 namespace samovar::conversions {
@@ -23,20 +24,32 @@ template <class T, class Mask>
   return value ? writer.write(PlainNumber::of(value->unscaled, value->scale)) : ShortText();
 }
 
+Column finish_with_nulls_of(const Column& source, size_t rows, TextBuilder& out) {
+  if (source.may_have_nulls()) {
+    for (size_t row = 0; row < rows; ++row) {
+      if (source.is_null(row)) out.set_null(row);
+    }
+  }
+  return out.finish();
+}
+
 template <class T>
 Kernel number_writer(NumberMask mask) {
-  return [mask = std::move(mask)](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
+  std::optional<BulkNumberWriter> bulk;
+  std::optional<PlainNumberWriter> plain;
+  if (const auto shape = mask.plain_shape()) {
+    bulk.emplace(type_of<T>, *shape);
+    plain.emplace(*shape);
+  }
+  return [mask = std::move(mask), bulk = std::move(bulk), plain](std::span<const Column> arguments, size_t rows,
+                                                                 RowErrors& /*errors*/) {
     const ColumnView<T> input = arguments[0].view<T>();
-    const std::optional<PlainNumberWriter> plain = mask.plain_writer();
-    TextBuilder out(rows);
+    BulkBuilder<Text> out(rows);
     std::string scratch;
-    for (size_t row = 0; row < rows; ++row) {
-      if (input.is_null(row)) {
-        out.set_null(row);
-        continue;
-      }
+    for (const RowIndex row : bulk ? bulk->write<T>(arguments[0], rows, out) : RowsLeft().finish(0, rows)) {
+      if (input.is_null(row)) continue;
       const ShortText text = plain ? write_plain(*plain, input.values[row & input.value_mask]) : ShortText();
-      if (text.size - 1 < Text::inline_capacity) [[likely]] {
+      if (text.size - 1 < Text::inline_capacity) {
         out.set(row, Text::from_words(text.bytes, text.bytes >> 64, text.size));
       } else if (text.size != 0) {
         store(out.reserve(text.size), text.bytes);
@@ -45,7 +58,7 @@ Kernel number_writer(NumberMask mask) {
         write_unusual(mask, input[row], scratch, row, out);
       }
     }
-    return out.finish();
+    return finish_with_nulls_of(arguments[0], rows, out);
   };
 }
 
@@ -54,27 +67,19 @@ Kernel date_writer(DateMask mask) {
   return [mask = std::move(mask)](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
     const ColumnView<T> input = arguments[0].view<T>();
     const std::optional<FixedDateLayout> layout = mask.fixed_layout();
-    const size_t size = layout ? layout->size() : 0;
-    // All the text is written before any is read back, because a load of bytes that were just stored in pieces stalls.
-    const auto block = std::make_shared<Buffer>(rows * size);
-    char* const slots = block->data();
-    for (size_t row = 0; layout && row < rows; ++row) {
-      char* slot = slots + (row * size);
-      if (input.is_null(row) || !layout->write(PreciseDate::of(input[row]), mask.zone(), slot)) *slot = 0;
-    }
-    TextBuilder out(rows);
+    BulkBuilder<Text> out(rows);
     std::string scratch;
-    for (size_t row = 0; row < rows; ++row) {
-      if (layout && slots[row * size] != 0) [[likely]] {
-        out.set(row, Text(slots + (row * size), size));
-      } else if (input.is_null(row)) {
-        out.set_null(row);
+    for (const RowIndex row :
+         layout ? write_dates_in_bulk(arguments[0], rows, *layout, mask.zone(), out) : RowsLeft().finish(0, rows)) {
+      if (input.is_null(row)) continue;
+      const PreciseDate time = PreciseDate::of(input[row]);
+      if (layout && layout->write(time, mask.zone(), out.reserve(layout->size()))) {
+        out.commit(row, layout->size());
       } else {
-        write_unusual(mask, PreciseDate::of(input[row]), scratch, row, out);
+        write_unusual(mask, time, scratch, row, out);
       }
     }
-    if (size > Text::inline_capacity) out.keep(block);
-    return out.finish();
+    return finish_with_nulls_of(arguments[0], rows, out);
   };
 }
 
@@ -84,14 +89,8 @@ Kernel boolean_writer(bool as_words) {
   return [texts](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
     const ColumnView<bool> input = arguments[0].view<bool>();
     TextBuilder out(rows);
-    for (size_t row = 0; row < rows; ++row) {
-      if (input.is_null(row)) {
-        out.set_null(row);
-      } else {
-        out.set(row, texts[input[row] ? 1 : 0]);
-      }
-    }
-    return out.finish();
+    for (size_t row = 0; row < rows; ++row) out.set(row, texts[input[row] ? 1 : 0]);
+    return finish_with_nulls_of(arguments[0], rows, out);
   };
 }
 
