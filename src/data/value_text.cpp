@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "base/strings.hpp"
+#include "data/collections.hpp"
 
 namespace samovar {
 namespace {
@@ -28,6 +29,27 @@ std::string number_text(double value) {
   return fmt::format("{}", value);
 }
 
+// `[a, b]` and `{k=v}` as Java writes them, or the same in JSON.
+void append_collection(std::string& out, const Column& column, size_t row, bool as_json) {
+  const std::string_view stored = column.view<Text>()[row].view();
+  const bool is_map = column.type() == Type::Map;
+  const ListView list = is_map ? MapView(stored).values() : ListView(stored);
+  const Column items = list.to_column();
+  const Column keys = is_map ? MapView(stored).keys().to_column() : Column();
+  out += is_map ? '{' : '[';
+  for (size_t i = 0; i < list.size(); ++i) {
+    if (i > 0) out += as_json ? "," : ", ";
+    if (as_json) {
+      if (is_map) append_json_string(out, plain_text(keys, i));
+      out += is_map ? ":" : "";
+      append_json_value(out, items, i);
+    } else {
+      out += (is_map ? plain_text(keys, i) + "=" : "") + plain_text(items, i);
+    }
+  }
+  out += is_map ? '}' : ']';
+}
+
 }  // namespace
 
 std::string plain_text(const Column& column, size_t row) {
@@ -47,6 +69,12 @@ std::string plain_text(const Column& column, size_t row) {
       return instant_text(column.view<Timestamp>()[row]);
     case Type::String:
       return std::string(column.view<Text>()[row].view());
+    case Type::List:
+    case Type::Map: {
+      std::string text;
+      append_collection(text, column, row, false);
+      return text;
+    }
     default:
       std::string hex;
       for (const char byte : column.view<Text>()[row].view()) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
@@ -59,6 +87,8 @@ void append_json_value(std::string& out, const Column& column, size_t row) {
   if (column.is_null(row) || type == Type::Boolean || type == Type::Integer ||
       (type == Type::Number && std::isfinite(column.view<double>()[row]))) {
     out += plain_text(column, row);
+  } else if (type == Type::List || type == Type::Map) {
+    append_collection(out, column, row, true);
   } else {
     append_json_string(out, plain_text(column, row));
   }
