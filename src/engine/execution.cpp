@@ -6,10 +6,14 @@
 
 namespace samovar {
 
-Execution::Execution(Plan& plan) : plan_(plan), scheduler_(std::make_unique<Scheduler>(plan)) {}
+Execution::Execution(Plan& plan, std::function<void()> on_failure)
+    : plan_(plan), scheduler_(std::make_unique<Scheduler>(plan)) {
+  scheduler_->on_failure = std::move(on_failure);
+}
 Execution::~Execution() = default;
 
-std::optional<Error> Execution::run() {
+std::optional<Error> Execution::run(const std::stop_token& stop) {
+  const std::stop_callback cancel(stop, [this] { scheduler_->fail(environment("the run was stopped")); });
   std::set<int> numbers;
   for (const StepRecord& step : plan_.steps) numbers.insert(step.phase);
   std::optional<Error> failure;
@@ -29,7 +33,5 @@ std::optional<Error> Execution::run() {
   if (failure) files.abandon();
   return failure;
 }
-
-void Execution::cancel(Error reason) { scheduler_->fail(std::move(reason)); }
 
 }  // namespace samovar

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "engine/plan.hpp"
 
 namespace samovar {
@@ -15,13 +17,13 @@ struct PhaseOutcome {
 // One run of a plan whose columns were pruned.
 class Execution {
  public:
-  explicit Execution(Plan& plan);
+  // `on_failure` is called as soon as the run fails, on any thread, to stop what steps have started outside it.
+  explicit Execution(Plan& plan, std::function<void()> on_failure = {});
   ~Execution();
 
   // Runs the phases in order, then publishes the output files or gives them up. Returns what ended the run early.
-  std::optional<Error> run();
-  // From any thread: ends the run as a failure.
-  void cancel(Error reason);
+  // A request to stop ends it as a failure.
+  std::optional<Error> run(const std::stop_token& stop = {});
 
   const std::vector<PhaseOutcome>& phases() const { return phases_; }
 

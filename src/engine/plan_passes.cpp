@@ -9,12 +9,32 @@
 namespace samovar {
 namespace {
 
-class SkippedWriter final : public Transform {
+// The fields that the writer would add are null.
+class SkippedWriter final : public Stage {
  public:
-  std::string describe() const override { return "skip writing"; }
-  void process(const Batch& input, Output& output) const override {
-    if (!output.ports.empty()) output.ports[0] = input;
+  SkippedWriter(const Plan& plan, const Node& node) {
+    if (node.inputs.empty() || node.outputs.empty()) return;
+    input_ = plan.port(node.inputs.front()).schema;
+    output_ = node.outputs.front().schema;
   }
+
+  std::string describe() const override { return "skip writing"; }
+
+  void run(Ports& ports) override {
+    if (output_.size() == 0) return;
+    while (auto parcel = ports.read()) {
+      parcel->columns.resize(output_.size());
+      for (ColumnIndex i = 0; i < output_.size(); ++i) {
+        const bool passes =
+            i < input_.size() && input_[i].name == output_[i].name && input_[i].storage() == output_[i].storage();
+        if (!passes) parcel->columns[i] = Column(output_[i].storage());
+      }
+      ports.emit(*std::move(parcel));
+    }
+  }
+
+ private:
+  Schema input_, output_;
 };
 
 std::string stream_label(const Plan& plan, PortId id) {
@@ -93,7 +113,7 @@ void prune_columns(Plan& plan) {
 
 void skip_writers(Plan& plan) {
   for (Node& node : plan.nodes) {
-    if (node.op->effects().writes) node.op = std::make_unique<SkippedWriter>();
+    if (node.op->effects().writes) node.op = std::make_unique<SkippedWriter>(plan, node);
   }
 }
 

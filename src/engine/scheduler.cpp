@@ -67,7 +67,7 @@ std::optional<Error> Scheduler::run_phase(int phase) {
 }
 
 void Scheduler::fail(Error error, const Driver* driver, uint64_t morsel) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (!failure_ || (driver != nullptr && driver == failed_driver_ && morsel < failed_morsel_)) {
     failure_ = std::move(error);
     failed_driver_ = driver;
@@ -75,6 +75,8 @@ void Scheduler::fail(Error error, const Driver* driver, uint64_t morsel) {
   }
   plan_.run.cancelled = true;
   wake_all();
+  lock.unlock();
+  if (on_failure) on_failure();
 }
 
 void Scheduler::wake_all() {

@@ -93,6 +93,8 @@ class Scheduler {
   // Of a driver's errors the earliest morsel's is kept, so that the message does not depend on timing.
   void fail(Error error, const Driver* driver = nullptr, uint64_t morsel = 0);
 
+  std::function<void()> on_failure;
+
  private:
   friend class Driver;
 

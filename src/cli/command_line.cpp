@@ -1,0 +1,185 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/strings.hpp"
+#include "cli/commands.hpp"
+
+namespace samovar::cli {
+namespace {
+
+constexpr auto overview = R"(Examples:
+  samovar check etl/                      see which of your documents will run
+  samovar run load.ktr -p DAY=2024-03-05  run one, with a parameter
+  samovar preview load.ktr --step Clean   look at the rows of a step
+  samovar run --help                      the options of a command
+
+Exit codes: 0 success, 1 failure, 2 a wrong command line, 130 or 143 stopped by a signal.)";
+
+constexpr auto run_examples = R"(Examples:
+  samovar run load.ktr -p DAY=2024-03-05 --memory 512M
+  samovar run graph.grf --report run.json
+  samovar run load.ktr --map-path 'C:/work=/srv/etl' --charset GBK)";
+
+constexpr auto check_examples = R"(Examples:
+  samovar check etl/ --map-path 'C:/work=/srv/etl'
+  samovar check load.ktr -p DAY=2024-03-05 --json
+
+Exits with 1 if any document has a problem. Opens no connection and writes nothing.)";
+
+constexpr auto preview_examples = R"(Examples:
+  samovar preview load.ktr --step 'Read orders' --rows 5
+  samovar preview load.ktr --step 'Read orders#error'
+  samovar preview graph.grf --step SORT0:0)";
+
+constexpr auto steps_examples = R"(Examples:
+  samovar steps
+  samovar steps CsvInput)";
+
+class HelpLayout final : public CLI::Formatter {
+ public:
+  HelpLayout() {
+    column_width(28);
+    label("SUBCOMMAND", "COMMAND");
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_positional() || option->get_type_size() == 0
+               ? ""
+               : " " + option->get_type_name().substr(0, option->get_type_name().find(':'));
+  }
+};
+
+// An option that may be repeated, with one value each time.
+void add_repeated(CLI::App& command, const std::string& names, const std::string& value_name, const std::string& help,
+                  const std::function<void(const std::string&)>& add) {
+  command.add_option(names, help)->type_name(value_name)->take_all()->each(add);
+}
+
+void add_count(CLI::App& command, const std::string& name, size_t& value, int64_t most, const std::string& help) {
+  const auto assign = [&value, most](const std::string& text) {
+    const int64_t number = parse_integer(text).value_or(0);
+    if (number < 1 || number > most) throw CLI::ValidationError("needs a number from 1 to " + std::to_string(most));
+    value = number;
+  };
+  add_repeated(command, name, "N", help, assign);
+}
+
+void add_text(CLI::App& command, const std::string& name, const std::string& value_name, std::string& value,
+              const std::string& help) {
+  add_repeated(command, name, value_name, help, [&value](const std::string& text) { value = text; });
+}
+
+void add_document_options(CLI::App& command, Arguments& arguments) {
+  SessionOptions& session = arguments.session;
+  add_repeated(command, "-p,--param", "NAME=VALUE", "Set a parameter or variable", [&](const std::string& text) {
+    const size_t equals = text.find('=');
+    const std::string name(trimmed(text.substr(0, equals)));
+    if (equals == std::string::npos || name.empty()) throw CLI::ValidationError("needs NAME=VALUE");
+    arguments.parameters.emplace_back(name, text.substr(equals + 1));
+  });
+  add_repeated(command, "--map-path", "FROM=TO", "Say where a folder that documents name is on this machine",
+               [&](const std::string& text) { session.path_maps.push_back(text); });
+  add_text(command, "--charset", "NAME", session.charset, "The encoding of files that state none (default: UTF-8)");
+  add_text(command, "--locale", "NAME", session.locale, "For numbers and dates, such as ja_JP (default: en_US)");
+}
+
+void add_engine_options(CLI::App& command, Arguments& arguments) {
+  constexpr int64_t most_threads = 1024, most_batch_rows = 1'000'000;
+  SessionOptions& session = arguments.session;
+  add_repeated(command, "--level", "LEVEL", "nothing, error, minimal, basic (default), detailed, debug or rowlevel",
+               [&](const std::string& text) {
+                 const std::optional<LogLevel> level = parse_log_level(text);
+                 if (!level) throw CLI::ValidationError(text + " is no log level");
+                 arguments.level = *level;
+               });
+  add_text(command, "--memory", "SIZE", session.memory, "Spill to disk past this, such as 512M (default: half of all)");
+  add_count(command, "--threads", session.threads, most_threads, "Threads that compute (default: one for each core)");
+  add_count(command, "--batch-rows", session.batch_rows, most_batch_rows,
+            "Rows in a batch; results never depend on it");
+}
+
+CLI::App& add_document_command(CLI::App& app, const std::string& name, const std::string& help, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.add_option("FILE", arguments.file, "A .ktr, .kjb or .grf file")->required();
+  add_document_options(command, arguments);
+  return command;
+}
+
+void add_run(CLI::App& app, Arguments& arguments) {
+  CLI::App& run = add_document_command(app, "run", "Run a transformation, a job or a graph", arguments);
+  run.footer(run_examples)->add_option("ARGUMENT", arguments.words, "For Get system info and shell entries");
+  add_text(run, "--report", "FILE", arguments.report, "Write the outcome and the counters as JSON");
+  add_text(run, "--capture", "DIR", arguments.capture, "Write the rows that leave each step as JSON lines");
+  add_engine_options(run, arguments);
+}
+
+void add_check(CLI::App& app, Arguments& arguments) {
+  CLI::App& check = *app.add_subcommand("check", "Say what would stop each document from running");
+  check.footer(check_examples)->add_option("PATH", arguments.words, "Documents, or folders of them")->required();
+  add_document_options(check, arguments);
+  check.add_flag("--json", arguments.json, "Print one JSON object for each document");
+}
+
+void add_preview(CLI::App& app, Arguments& arguments) {
+  constexpr int64_t most_rows = 100'000;
+  CLI::App& preview = add_document_command(app, "preview", "Show a step's first rows, and change nothing", arguments);
+  add_text(*preview.footer(preview_examples), "--step", "NAME", arguments.step, "The step (default: the last)");
+  add_count(preview, "--rows", arguments.rows, most_rows, "How many rows (default: 20)");
+  add_engine_options(preview, arguments);
+}
+
+void add_steps(CLI::App& app, Arguments& arguments) {
+  CLI::App& steps = *app.add_subcommand("steps", "List the supported steps, or the options of one");
+  steps.footer(steps_examples)->add_option("TYPE", arguments.step, "A step, job entry or component type");
+  steps.add_flag("--markdown", arguments.markdown, "Print the whole reference page");
+}
+
+std::string usage_error(const CLI::App* app, const CLI::Error& error) {
+  const std::vector<CLI::App*> chosen = app->get_subcommands();
+  const std::vector<std::string> unknown = app->remaining(true);
+  std::string text = error.what();
+  if (!unknown.empty()) {
+    std::vector<std::string> known;
+    if (chosen.empty()) {
+      for (const CLI::App* command : app->get_subcommands({})) known.push_back(command->get_name());
+    } else {
+      for (const CLI::Option* option : chosen.front()->get_options()) known.push_back(option->get_name());
+    }
+    // What follows the equals sign may be a password.
+    const std::string word = unknown.front().substr(0, unknown.front().find('='));
+    text =
+        "\"" + word + "\" is no " + (chosen.empty() ? "command." : "option of this command.") + suggestion(word, known);
+  }
+  return "error: " + text + "\nSee samovar " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help.\n";
+}
+
+}  // namespace
+
+int samovar_main(int count, char** words) {
+  Arguments arguments;
+  CLI::App app("Runs Kettle transformations and jobs and CloverETL graphs, as they are.\n", "samovar");
+  app.formatter(std::make_shared<HelpLayout>())->group("Commands")->failure_message(usage_error);
+  app.set_help_flag("-h,--help", "Show this help");
+  app.set_version_flag("--version", "samovar " SAMOVAR_VERSION, "Show the version");
+  add_run(app, arguments);
+  add_check(app, arguments);
+  add_preview(app, arguments);
+  add_document_command(app, "explain", "Show the optimised plan", arguments);
+  add_steps(app, arguments);
+  app.footer(overview)->require_subcommand(1);
+  if (count == 1) {
+    std::cerr << app.help();
+    return exit_usage;
+  }
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : exit_usage;
+  }
+  if (app.got_subcommand("run")) return run_command(arguments);
+  if (app.got_subcommand("check")) return check_command(arguments);
+  if (app.got_subcommand("preview")) return preview_command(arguments);
+  return app.got_subcommand("explain") ? explain_command(arguments) : steps_command(arguments);
+}
+
+}  // namespace samovar::cli

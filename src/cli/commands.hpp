@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/log.hpp"
+#include "runner/session_options.hpp"
+
+// The commands of `samovar`. Each returns its exit code, and may throw Error.
+namespace samovar::cli {
+
+constexpr int exit_failure = 1, exit_usage = 2;
+
+struct Arguments {
+  std::string file;
+  std::vector<std::string> words;  // The paths to check, or the arguments of a run.
+  std::vector<std::pair<std::string, std::string>> parameters;
+  SessionOptions session;
+  LogLevel level = LogLevel::Basic;
+  std::string capture, report, step;
+  size_t rows = 20;
+  bool json = false, markdown = false;
+};
+
+int run_command(const Arguments& arguments);
+int check_command(const Arguments& arguments);
+int preview_command(const Arguments& arguments);
+int explain_command(const Arguments& arguments);
+int steps_command(const Arguments& arguments);
+
+// Parses the command line and calls one of them.
+int samovar_main(int count, char** words);
+
+}  // namespace samovar::cli

@@ -1,0 +1,35 @@
+#include "base/stop_signals.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/summary.hpp"
+#include "runner/report_file.hpp"
+#include "runner/root_run.hpp"
+
+namespace samovar::cli {
+
+int run_command(const Arguments& arguments) {
+  const StopSignals signals;
+  Console console(arguments.level);
+  const Log& log = console.log();
+  const Session session(arguments.session, console.log());
+  std::optional<ReportFile> report_file;
+  if (!arguments.report.empty()) report_file.emplace(arguments.report);
+
+  Progress progress;
+  std::jthread progress_display = console.show_progress([&] { return progress_line(progress); });
+  const RunReport report = run_document(session, {arguments.file, arguments.parameters, arguments.words},
+                                        {.capture = arguments.capture,
+                                         .counts_bytes = log.shows(LogLevel::Basic) || report_file,
+                                         .stop = signals.token(),
+                                         .progress = &progress});
+  progress_display = {};
+
+  if (log.shows(LogLevel::Basic)) console.write(summary_tables(report));
+  if (log.shows(LogLevel::Error)) console.write(error_lines(report.errors));
+  if (log.shows(LogLevel::Minimal)) console.write(closing_line(report));
+  if (report_file) report_file->write(report_json(report));
+  if (report.status == RunStatus::Stopped) return signals.exit_code();
+  return report.status == RunStatus::Succeeded ? 0 : exit_failure;
+}
+
+}  // namespace samovar::cli

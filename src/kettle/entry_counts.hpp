@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace samovar::kettle {
+
+// What one entry of a job did, over all the times that it ran.
+struct EntryCounts {
+  std::string name, type;
+  uint64_t runs = 0, failures = 0;  // A failure is a run that ended with errors.
+  bool is_true = false;             // Its last result.
+  double seconds = 0;
+};
+
+}  // namespace samovar::kettle

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "base/local_file.hpp"
+#include "base/log.hpp"
+#include "data/scalars.hpp"
+
+namespace samovar::kettle {
+
+// `2024/03/05 07:08:00`, in local time.
+std::string log_time(Date time);
+
+// A message as Kettle prints it: the time and the subject before each of its lines.
+std::string log_lines(LogLevel level, std::string_view subject, std::string_view text);
+
+// A log in a file, whose messages also go to `echo` if that is set.
+class LogFile {
+ public:
+  LogFile(const std::string& path, bool append, LogLevel level, Log* echo);
+
+  Log& log() { return log_; }
+  // Throws if a message could not be written.
+  void close();
+
+ private:
+  LocalFile file_;
+  std::exception_ptr failure_;
+  Log log_;
+};
+
+LogLevel level_of(const Log& log);
+
+}  // namespace samovar::kettle

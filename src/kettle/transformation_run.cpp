@@ -1,0 +1,86 @@
+#include "kettle/transformation_run.hpp"
+
+#include "engine/execution.hpp"
+#include "engine/plan_passes.hpp"
+#include "kettle/transformation.hpp"
+
+namespace samovar::kettle {
+namespace {
+
+// A transformation's line counters are those of the steps that its log settings name.
+LineCounts line_counts(const XmlDocument& document, const std::vector<StepCounts>& steps) {
+  LineCounts lines;
+  for (const XmlElement* field : document.root.all("info/log/trans-log-table/field")) {
+    const std::string& subject = field->text_at("subject");
+    if (subject.empty()) continue;
+    const std::string& id = field->text_at("id");
+    for (const StepCounts& step : steps) {
+      if (!equals_ignoring_case(step.name, subject)) continue;
+      if (id == "LINES_READ") lines.read += step.read;
+      if (id == "LINES_WRITTEN") lines.written += step.written;
+      if (id == "LINES_INPUT") lines.input += step.input;
+      if (id == "LINES_OUTPUT") lines.output += step.output;
+      if (id == "LINES_UPDATED") lines.updated += step.updated;
+      if (id == "LINES_REJECTED") lines.rejected += step.rejected;
+    }
+  }
+  return lines;
+}
+
+std::vector<Error> bind(DocumentRun& run, Plan& plan, const std::function<void(Plan&)>& extend) {
+  try {
+    std::vector<Error> problems = plan_transformation(run, plan);
+    if (!problems.empty()) return problems;
+    if (extend) extend(plan);
+    prune_columns(plan);
+    return missing_files(plan);
+  } catch (const std::exception&) {
+    return {current_error().at({.document = run.document().path})};
+  }
+}
+
+}  // namespace
+
+TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan) {
+  TransformationOutcome outcome;
+  const Progress::Activity activity(run.family().progress, run.name(), &plan);
+  Execution execution(plan, [&run] { run.stop(); });
+  if (const std::optional<Error> error = execution.run(run.stop_token())) outcome.errors.push_back(*error);
+  outcome.steps = step_counts(plan);
+  outcome.result = run.collected();
+  outcome.result.lines = line_counts(run.document(), outcome.steps);
+  outcome.result.errors = static_cast<int64_t>(outcome.errors.size());
+  outcome.result.is_true = outcome.errors.empty();
+  return outcome;
+}
+
+TransformationOutcome run_transformation(DocumentRun& run, const std::function<void(Plan&)>& extend) {
+  RunContext context(run.resources());
+  Plan plan(context);
+  TransformationOutcome outcome{.errors = bind(run, plan, extend), .result = {.errors = 1}};
+  if (outcome.errors.empty()) {
+    log_start(run);
+    outcome = execute_transformation(run, plan);
+  }
+  for (const Error& error : outcome.errors) context.log.write(LogLevel::Error, run.name(), error.describe());
+  log_steps(context.log, outcome.steps, outcome.errors);
+  return outcome;
+}
+
+void log_start(const DocumentRun& run) {
+  run.resources().log.write(LogLevel::Basic, run.name(),
+                            fmt::format("Dispatching started for transformation [{}]", run.name()));
+}
+
+void log_steps(Log& log, const std::vector<StepCounts>& steps, const std::vector<Error>& errors) {
+  if (!log.shows(LogLevel::Basic)) return;
+  for (const StepCounts& step : steps) {
+    const uint64_t failed = step.rejected + (!errors.empty() && errors.front().place.step == step.name ? 1 : 0);
+    const bool is_idle = step.input + step.output + step.read + step.written + step.updated + failed == 0;
+    log.write(is_idle ? LogLevel::Detailed : LogLevel::Basic, fmt::format("{}.{}", step.name, step.copy),
+              fmt::format("Finished processing (I={}, O={}, R={}, W={}, U={}, E={})", step.input, step.output,
+                          step.read, step.written, step.updated, failed));
+  }
+}
+
+}  // namespace samovar::kettle

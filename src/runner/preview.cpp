@@ -1,0 +1,94 @@
+#include "runner/preview.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "data/value_text.hpp"
+#include "engine/execution.hpp"
+#include "engine/plan_passes.hpp"
+#include "expr/fields.hpp"
+#include "operators/hops.hpp"
+
+namespace samovar {
+namespace {
+
+class FirstRows final : public Stage {
+ public:
+  FirstRows(const Fields& fields, size_t most_rows, Preview& preview) : most_rows_(most_rows), preview_(preview) {
+    for (ColumnIndex i = 0; i < fields.size(); ++i) {
+      const Operand operand = fields[i];
+      values_.push_back(operand.field.type >= Type::Binary ? operand.value : fields.as(Type::String, operand));
+    }
+  }
+
+  std::string describe() const override { return "preview"; }
+
+  void run(Ports& ports) override {
+    while (const auto parcel = ports.read()) {
+      const size_t rows = std::min(parcel->rows, most_rows_ - preview_.rows.size());
+      if (rows > 0) add(parcel->slice(0, rows));
+      preview_.has_more = rows < parcel->rows;
+      if (preview_.has_more) return ports.stop_sources();
+    }
+  }
+
+ private:
+  void add(const Batch& batch) {
+    // Lazy text that does not convert is shown as it is.
+    RowErrors ignored;
+    const std::vector<Column> columns = Evaluation(batch, ignored)(values_);
+    for (size_t row = 0; row < batch.rows; ++row) {
+      const bool has_failed = std::ranges::count(ignored.all(), row, &RowError::row) > 0;
+      auto& cells = preview_.rows.emplace_back();
+      for (ColumnIndex i = 0; i < columns.size(); ++i) {
+        const Column& column = has_failed && columns[i].is_null(row) ? batch.columns[i] : columns[i];
+        cells.push_back(column.is_null(row) ? std::nullopt : std::optional(plain_text(column, row)));
+      }
+    }
+  }
+
+  std::vector<Expr> values_;
+  size_t most_rows_;
+  Preview& preview_;
+};
+
+const auto& find_stream(const Plan& plan, const std::string& step) {
+  std::vector<std::string> names;
+  for (auto named = plan.named_streams.rbegin(); named != plan.named_streams.rend(); ++named) {
+    const std::string& name = named->first;
+    if (step.empty() ? !name.ends_with("#error") : equals_ignoring_case(name, step) || name == step + ":0") {
+      return *named;
+    }
+    names.insert(names.begin(), name);
+  }
+  if (names.empty()) throw invalid("it has no rows to preview; for a job, preview one of its transformations");
+  throw invalid("it has no step {}.{}\n  Its steps: {}", shown(step), suggestion(step, names), join(names, ", "));
+}
+
+}  // namespace
+
+Preview preview(const Session& session, const Request& request, const std::string& step, size_t most_rows,
+                const std::stop_token& stop) {
+  Preview result;
+  BoundDocument document(session, request, stop);
+  document.extend([&](Plan& plan) {
+    const auto& [name, streams] = find_stream(plan, step);
+    skip_writers(plan);
+    Builder builder(plan, plan.add_step({}, "preview", 0, plan.nodes[streams.back().id.node].step->phase));
+    const Stream rows = concatenate(builder, streams);
+    result.stream = name;
+    result.schema = rows.schema;
+    builder.add(std::make_unique<FirstRows>(Fields(rows.schema, plan.run.values), most_rows, result), {rows},
+                std::vector<Schema>());
+    keep_only_upstream_of_last(plan);
+  });
+  document.finish();
+  result.errors = document.problems();
+  if (!result.errors.empty()) return result;
+  const std::optional<Error> error = Execution(document.plan()).run(stop);
+  // What fails after the rows that are shown was only read ahead.
+  if (error && !result.has_more) result.errors.push_back(*error);
+  return result;
+}
+
+}  // namespace samovar

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runner/run_report.hpp"
+
+namespace samovar {
+
+struct RunSettings {
+  std::string capture;        // A folder for the rows of each stream.
+  bool counts_bytes = false;  // On the ports of a graph. Every field is then built.
+  bool logs_steps = false;    // Kettle's lines for the start of a transformation and the end of each step.
+  std::stop_token stop;
+  Progress* progress = nullptr;
+};
+
+// Runs any document. Never throws for its faults or failures; they are in the report.
+RunReport run_document(const Session& session, const Request& request, const RunSettings& settings);
+
+}  // namespace samovar

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace samovar {
+
+// What a front door may set. An empty member is taken from kettle.properties, or else has its default.
+struct SessionOptions {
+  std::string memory;  // Such as 512M.
+  size_t threads = 0;
+  size_t batch_rows = 0;
+  std::vector<std::string> path_maps;
+  std::string charset, locale;
+};
+
+}  // namespace samovar
