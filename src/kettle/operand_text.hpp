@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kettle/step.hpp"
+
+namespace samovar::kettle {
+
+// The text that Kettle matches a value by: integers, numbers and dates ignore their field's mask.
+Expr text_for_matching(const Operand& operand, const ValueSettings& settings);
+
+// A field that must be a String.
+Operand require_text(const Fields& fields, const InputField& field);
+
+}  // namespace samovar::kettle

@@ -1,0 +1,54 @@
+#include "kettle/new_field.hpp"
+#include "kettle/step.hpp"
+#include "operators/counter.hpp"
+
+namespace samovar::kettle {
+namespace {
+
+struct Options {
+  std::string name, counter;
+  bool uses_counter = false, uses_database = false;
+  std::string start = "1", increment = "1", maximum = "999999999";
+  static void describe(OptionSet<Options>& set) {
+    set.add("name", &Options::name).tag("valuename").required().doc("Name of the new field.");
+    set.add("use_counter", &Options::uses_counter).doc("Takes the values from a counter.");
+    set.add("counter", &Options::counter)
+        .tag("counter_name")
+        .variables()
+        .doc(
+            "Name of the counter, by default that of the field. Steps and copies that share one take their values one "
+            "after another.");
+    set.add("start", &Options::start).tag("start_at").variables().doc("First value.");
+    set.add("increment", &Options::increment).tag("increment_by").variables().doc("Difference between two values.");
+    set.add("maximum", &Options::maximum)
+        .tag("max_value")
+        .variables()
+        .doc("Past this value, the counter starts again.");
+    set.add("use_database", &Options::uses_database).doc("Takes the values from a database's sequence.");
+  }
+};
+
+int64_t whole_number(const std::string& text, const char* option) {
+  return at_place({.option = option}, [&] {
+    require_no_variables(text);
+    if (const auto number = parse_integer(trimmed(text))) return *number;
+    throw invalid("{} is not a whole number", shown(text));
+  });
+}
+
+void bind(const Options& options, StepContext& step) {
+  if (options.uses_database) throw unsupported("a database's sequence is not supported").at({.option = "use_database"});
+  if (!options.uses_counter) throw invalid("it must use a counter or a database");
+  const Counter counter{.scope = &step.transformation(),
+                        .name = options.counter.empty() ? options.name : options.counter,
+                        .start = whole_number(options.start, "start"),
+                        .increment = whole_number(options.increment, "increment"),
+                        .limit = whole_number(options.maximum, "maximum")};
+  step.emit(count_rows(step, step.whole_plan(), step.input(), new_field(options.name, Type::Integer, step.settings()),
+                       counter));
+}
+
+const Step registration = define_step("Sequence", bind).doc("Adds a field that numbers the rows.");
+
+}  // namespace
+}  // namespace samovar::kettle
