@@ -149,6 +149,15 @@ bool load_value(void* member, const OptionType& type, const OptionSpec& spec, Fo
   });
 }
 
+// A tag that ends in # stands for those that end in 0, 1 and so on.
+std::vector<const XmlElement*> items_at(const XmlElement& element, std::string_view tag) {
+  if (!tag.ends_with('#')) return element.all(tag);
+  tag.remove_suffix(1);
+  std::vector<const XmlElement*> items;
+  while (const XmlElement* item = element.find(fmt::format("{}{}", tag, items.size()))) items.push_back(item);
+  return items;
+}
+
 bool load_tag(void* member, const OptionSpec& spec, std::string_view tag, const XmlElement& element,
               const OptionSource& source) {
   const OptionType& type = *spec.type;
@@ -161,7 +170,7 @@ bool load_tag(void* member, const OptionSpec& spec, std::string_view tag, const 
     const std::optional<Found> found = find_value(element, tag, source);
     return found && load_value(member, type, spec, *found, source);
   }
-  const std::vector<const XmlElement*> items = element.all(tag);
+  const std::vector<const XmlElement*> items = items_at(element, tag);
   for (const XmlElement* item : items) {
     void* added = type.add_item(member);
     if (type.item->kind == OptionKind::Group) {

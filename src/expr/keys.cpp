@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "base/strings.hpp"
 #include "data/collation.hpp"
@@ -51,16 +50,6 @@ char* put_encoded(char* out, const Text& encoded, uint8_t flip) {
   *out++ = static_cast<char>(1 ^ flip);
   for (const char byte : encoded.view()) *out++ = static_cast<char>(byte ^ flip);
   return out;
-}
-
-Column encode_integers(const Column& column, size_t rows, uint8_t flip) {
-  const ColumnView<int64_t> values = column.view<int64_t>();
-  TextBuilder out(rows, Type::Binary);
-  for (size_t row = 0; row < rows; ++row) {
-    const Word word = integer_word(values, row, flip);
-    out.set(row, Text::from_words(word.bytes, word.bytes >> 64, word.size));
-  }
-  return out.finish();
 }
 
 Column encode(std::span<const Piece> pieces, std::span<const Column> columns, size_t rows, bool empty_is_null) {
@@ -153,9 +142,15 @@ std::pair<Piece::Kind, Expr> reduced(const KeyPart& part, const ValueSettings& s
 
 }  // namespace
 
-int64_t ordered_bits(double value) {
-  const auto bits = std::isnan(value) ? INT64_MAX : std::bit_cast<int64_t>(value);
-  return bits < 0 ? bits ^ INT64_MAX : bits;
+Column encode_integers(const Column& column, size_t rows, bool descending) {
+  const uint8_t flip = descending ? 0xFF : 0;
+  const ColumnView<int64_t> values = column.view<int64_t>();
+  TextBuilder out(rows, Type::Binary);
+  for (size_t row = 0; row < rows; ++row) {
+    const Word word = integer_word(values, row, flip);
+    out.set(row, Text::from_words(word.bytes, word.bytes >> 64, word.size));
+  }
+  return out.finish();
 }
 
 Key key_of(const Fields& fields, const std::vector<ColumnIndex>& columns) {
@@ -177,7 +172,7 @@ Expr encode_key(const Key& key, const ValueSettings& settings) {
       "key", Type::Binary, Purity::Total, std::move(arguments),
       [pieces, empty_is_null = settings.empty_is_null](std::span<const Column> columns, size_t rows, RowErrors&) {
         const bool is_one_integer = pieces.size() == 1 && pieces[0].kind == Piece::Kind::Integer;
-        return is_one_integer ? encode_integers(columns[0], rows, pieces[0].flip)
+        return is_one_integer ? encode_integers(columns[0], rows, pieces[0].flip != 0)
                               : encode(pieces, columns, rows, empty_is_null);
       });
 }

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "operators/group/accumulator.hpp"
+
+namespace samovar::grouping {
+
+// All aggregates of many groups. A batch that it reads starts with the columns that GroupStage::prepare makes.
+class Accumulators {
+ public:
+  explicit Accumulators(const std::vector<Aggregate>& aggregates);
+
+  // Adds one that picks from the batch's last column.
+  void also_pick(const Aggregate& aggregate);
+  void add(const Batch& batch, std::span<const RowIndex> groups, size_t group_count);
+  Batch results(size_t first_group, size_t count) const;
+  // The aggregates for each row, once all were added. `results` are those of all groups.
+  std::vector<Column> for_rows(const Batch& batch, std::span<const RowIndex> groups, const Batch& results);
+  size_t bytes() const;
+
+ private:
+  Input input(size_t index, const Batch& batch, std::span<const RowIndex> groups) const;
+
+  size_t declared_;
+  std::vector<std::unique_ptr<Accumulator>> all_;
+};
+
+class GroupStage : public Stage {
+ public:
+  GroupStage(Grouping grouping, const ValueSettings& settings);
+
+  void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override;
+  // Leaves the group's key, then two columns for each aggregate.
+  void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override;
+
+ protected:
+  std::string described(std::string_view verb) const;
+  void emit_if_always_one_row(Ports& ports) const;
+
+  const Grouping grouping_;
+  std::vector<Expr> arguments_;
+};
+
+Stream add_group_stage(Builder& builder, std::unique_ptr<GroupStage> stage, const Stream& input,
+                       const Grouping& grouping, Schema before = {});
+
+}  // namespace samovar::grouping

@@ -1,0 +1,138 @@
+#include "operators/group/states.hpp"
+
+// The aggregates that pick one of a group's values.
+namespace samovar::grouping {
+namespace {
+
+bool is_extreme(const Aggregate& aggregate) {
+  return aggregate.function == Aggregation::Minimum || aggregate.function == Aggregation::Maximum;
+}
+
+bool compares_directly(Type type) { return type == Type::Integer || type == Type::Date || type == Type::Number; }
+
+// T is a storage type.
+template <class T>
+struct Picked {
+  using Shown = std::conditional_t<std::is_same_v<T, Text>, std::string_view, T>;
+
+  std::conditional_t<std::is_same_v<T, Text>, std::string, T> value{};
+  bool is_set = false, is_null = true;
+
+  // Returns the bytes that this added.
+  size_t set(const ColumnView<T>& values, size_t row) {
+    is_set = true;
+    is_null = values.is_null(row);
+    if constexpr (std::is_same_v<T, Text>) {
+      const size_t before = value.capacity();
+      value = values[row].view();
+      return value.capacity() == before ? 0 : value.capacity() - before + 32;
+    } else {
+      value = values[row];
+      return 0;
+    }
+  }
+
+  std::optional<Shown> get() const { return is_null ? std::nullopt : std::optional<Shown>(value); }
+};
+
+template <class T>
+class Picker : public WithStates<Picked<T>> {
+ public:
+  using WithStates<Picked<T>>::WithStates;
+
+  void add(const Input& input, size_t group_count) override {
+    const ColumnView<T> values = input.values.view<T>();
+    const Aggregate& aggregate = this->aggregate_;
+    if (aggregate.function == Aggregation::First && aggregate.with_nulls) return add_new_groups(input, group_count);
+    this->each_row(input, group_count, aggregate.with_nulls, [&](Picked<T>& picked, size_t row) {
+      if (aggregate.function == Aggregation::Last || !picked.is_set) this->more_bytes_ += picked.set(values, row);
+    });
+  }
+
+  Column result(size_t first, size_t count) const override {
+    return this->template each_group<T>(first, count, [](const Picked<T>& picked) { return picked.get(); });
+  }
+
+ private:
+  // The fields of a key: no other state is touched.
+  void add_new_groups(const Input& input, size_t group_count) {
+    const ColumnView<T> values = input.values.view<T>();
+    size_t next = this->states_.size();
+    this->states_.resize(group_count);
+    for (size_t row = 0; row < input.groups.size() && next < group_count; ++row) {
+      if (input.groups[row] == next) this->more_bytes_ += this->states_[next++].set(values, row);
+    }
+  }
+};
+
+// For integers, dates and numbers.
+template <bool IsNumber, bool IsMaximum>
+class DirectExtreme final : public Picker<int64_t> {
+ public:
+  using Picker::Picker;
+
+  void add(const Input& input, size_t group_count) override {
+    const ColumnView<int64_t> values = input.values.view<int64_t>();
+    const auto rank = [](int64_t bits) { return IsNumber ? ordered_bits(std::bit_cast<double>(bits)) : bits; };
+    each_row(input, group_count, aggregate_.with_nulls, [&](Picked<int64_t>& best, size_t row) {
+      // Without a branch, which would wait for the state to arrive from memory.
+      const int64_t value = values[row], old = best.value;
+      const bool wins = (IsMaximum ? rank(value) > rank(old) : rank(value) < rank(old)) | !best.is_set;
+      best.value = old ^ ((old ^ value) & -static_cast<int64_t>(wins));
+      best.is_null = (best.is_null & best.is_set) | values.is_null(row);
+      best.is_set = true;
+    });
+  }
+};
+
+template <class T>
+class KeyedExtreme final : public Picker<T> {
+ public:
+  using Picker<T>::Picker;
+
+  void add(const Input& input, size_t group_count) override {
+    const ColumnView<T> values = input.values.view<T>();
+    const ColumnView<Text> keys = input.keys.view<Text>();
+    const bool is_maximum = this->aggregate_.function == Aggregation::Maximum;
+    this->more_bytes_ += (group_count - best_keys_.size()) * sizeof(Picked<Text>);
+    best_keys_.resize(group_count);
+    this->each_row(input, group_count, this->aggregate_.with_nulls, [&](Picked<T>& best, size_t row) {
+      Picked<Text>& best_key = best_keys_[input.groups[row]];
+      const int order = keys[row].view().compare(best_key.value);
+      if (best.is_set && (is_maximum ? order <= 0 : order >= 0)) return;
+      this->more_bytes_ += best.set(values, row) + best_key.set(keys, row);
+    });
+  }
+
+ private:
+  LargeVector<Picked<Text>> best_keys_;
+};
+
+template <bool IsNumber>
+std::unique_ptr<Accumulator> make_direct_extreme(const Aggregate& aggregate) {
+  if (aggregate.function == Aggregation::Maximum) return std::make_unique<DirectExtreme<IsNumber, true>>(aggregate);
+  return std::make_unique<DirectExtreme<IsNumber, false>>(aggregate);
+}
+
+}  // namespace
+
+Expr key_for(const Aggregate& aggregate, const ValueSettings& settings) {
+  const bool compares = aggregate.function == Aggregation::CountDistinct ||
+                        (is_extreme(aggregate) && !compares_directly(aggregate.subject->type));
+  Ordering ascending = aggregate.ordering;
+  ascending.descending = false;
+  return compares ? encode_key({{aggregate.subject, ascending}}, settings) : nullptr;
+}
+
+std::unique_ptr<Accumulator> make_picker(const Aggregate& aggregate) {
+  const Type type = aggregate.subject->type;
+  if (is_extreme(aggregate) && compares_directly(type)) {
+    return type == Type::Number ? make_direct_extreme<true>(aggregate) : make_direct_extreme<false>(aggregate);
+  }
+  return with_storage_type(type, [&]<class T>() -> std::unique_ptr<Accumulator> {
+    if (is_extreme(aggregate)) return std::make_unique<KeyedExtreme<T>>(aggregate);
+    return std::make_unique<Picker<T>>(aggregate);
+  });
+}
+
+}  // namespace samovar::grouping

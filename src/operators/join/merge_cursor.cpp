@@ -1,0 +1,41 @@
+#include "operators/join/merge_cursor.hpp"
+
+#include "operators/sort.hpp"
+
+namespace samovar::joining {
+
+MergeStage::MergeStage(const Side& left, const Side& right, const ValueSettings& settings)
+    : sides_{left, right}, keys_{encode_key(left.key, settings), encode_key(right.key, settings)} {}
+
+void MergeStage::prepare(size_t input, Parcel& parcel, RowErrors& errors) const {
+  parcel.prepared = std::make_shared<Column>(Evaluation(parcel, errors)(keys_[input]));
+}
+
+void MergeStage::mark_keys(std::span<ColumnSet> needed) const {
+  for (size_t side = 0; side < 2; ++side) mark_columns({&keys_[side], 1}, needed[side]);
+}
+
+MergeCursor::MergeCursor(Ports& ports, size_t input, const Schema& schema)
+    : ports_(ports), input_(input), schema_(schema) {
+  refill();
+}
+
+void MergeCursor::refill() {
+  if (!needs_refill()) return;
+  row = 0;
+  if (std::optional<Parcel> parcel = ports_.read(input_)) {
+    key_column_ = parcel->prepared_as<Column>();
+    keys_ = key_column_.view<Text>();
+    batch = *std::move(parcel);
+    return;
+  }
+  ended_ = true;
+  batch = {};
+  for (const Field& field : schema_) batch.columns.emplace_back(field.storage());
+}
+
+std::vector<Stream> sorted_inputs(Builder& builder, const Side& left, const Side& right) {
+  return {sort(builder, left.stream, left.key), sort(builder, right.stream, right.key)};
+}
+
+}  // namespace samovar::joining

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "data/key_order.hpp"
+#include "operators/join.hpp"
+
+namespace samovar::joining {
+
+// A stage that walks two sorted inputs side by side.
+class MergeStage : public Stage {
+ public:
+  MergeStage(const Side& left, const Side& right, const ValueSettings& settings);
+
+  void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override;
+
+ protected:
+  void mark_keys(std::span<ColumnSet> needed) const;
+
+  const std::array<Side, 2> sides_;
+
+ private:
+  const std::array<Expr, 2> keys_;
+};
+
+// A position in one input of a MergeStage.
+class MergeCursor {
+ public:
+  MergeCursor(Ports& ports, size_t input, const Schema& schema);
+
+  // Reads the next batch if this one is used up. After the last there are no rows, and the columns are nulls.
+  void refill();
+  bool has_row() const { return row < batch.rows; }
+  bool needs_refill() const { return !has_row() && !ended_; }
+  const Text& key(RowIndex index) const { return keys_[index]; }
+  const Column& keys() const { return key_column_; }
+  // The first row from the current one on that has another key, or the end of the batch.
+  RowIndex end_of(const Text& wanted) const {
+    RowIndex end = row;
+    while (end < batch.rows && key(end) == wanted) ++end;
+    return end;
+  }
+
+  // Negative if the next row in the order of keys is the left's, and 0 if both have it. One must have a row.
+  static int order(const MergeCursor& left, const MergeCursor& right) {
+    if (!left.has_row() || !right.has_row()) return left.has_row() ? -1 : 1;
+    return compare_keys(left.key(left.row), right.key(right.row));
+  }
+
+  Batch batch;
+  RowIndex row = 0;
+
+ private:
+  Ports& ports_;
+  size_t input_;
+  const Schema& schema_;
+  Column key_column_;
+  ColumnView<Text> keys_{};
+  bool ended_ = false;
+};
+
+// Each stream in the order of its key.
+std::vector<Stream> sorted_inputs(Builder& builder, const Side& left, const Side& right);
+
+}  // namespace samovar::joining

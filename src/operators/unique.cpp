@@ -1,0 +1,232 @@
+#include "operators/unique.hpp"
+
+#include "data/column_builder.hpp"
+#include "expr/functions/logic.hpp"
+#include "operators/key_numbering.hpp"
+#include "operators/key_runs.hpp"
+#include "operators/project.hpp"
+#include "operators/route.hpp"
+
+namespace samovar {
+namespace {
+
+// Passes rows on with one more field, which follows from their keys.
+class KeyedStage : public Stage {
+ public:
+  KeyedStage(Key key, const ValueSettings& settings) : parts_(std::move(key)), key_(encode_key(parts_, settings)) {}
+
+  void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
+    for (const ColumnSet& columns : wanted) {
+      for (ColumnIndex i = 0; i < needed[0].size(); ++i) needed[0][i] = needed[0][i] || columns[i];
+    }
+    mark_columns({&key_, 1}, needed[0]);
+  }
+
+ protected:
+  const Key parts_;
+  const Expr key_;
+};
+
+class AdjacentStage : public KeyedStage {
+ public:
+  using KeyedStage::KeyedStage;
+
+  void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
+    Column keys = Evaluation(parcel, errors)(key_);
+    parcel.prepared = std::make_shared<Prepared>(Prepared{KeyRuns::starts_of(keys, parcel.rows), keys});
+  }
+
+ protected:
+  // The rows that start a run.
+  Selection take_starts(const Parcel& parcel) {
+    auto& [starts, keys] = parcel.prepared_as<Prepared>();
+    if (!runs_.continues_into(keys, parcel.rows)) starts.insert(starts.begin(), 0);
+    return std::move(starts);
+  }
+
+ private:
+  struct Prepared {
+    Selection starts;
+    Column keys;
+  };
+
+  KeyRuns runs_;
+};
+
+Batch all_but(const Batch& batch, const Selection& left_out) {
+  Selection rows;
+  auto next = left_out.begin();
+  for (RowIndex row = 0; row < batch.rows; ++row) {
+    if (next != left_out.end() && *next == row) {
+      ++next;
+    } else {
+      rows.push_back(row);
+    }
+  }
+  return batch.select(rows);
+}
+
+class UniqueAdjacent final : public AdjacentStage {
+ public:
+  UniqueAdjacent(const Key& key, const ValueSettings& settings, bool counts)
+      : AdjacentStage(key, settings), counts_(counts) {}
+
+  std::string describe() const override { return "keep the first of adjacent rows by " + samovar::describe(parts_); }
+
+  void run(Ports& ports) override {
+    while (const auto parcel = ports.read()) {
+      const Selection starts = take_starts(*parcel);
+      waiting_count_ += starts.empty() ? parcel->rows : starts.front();
+      const Batch finished = counts_ && !starts.empty() ? replace_waiting(*parcel, starts.back()) : Batch();
+      ports.emit_later([this, batch = Batch(*parcel), starts, finished](Output& output) {
+        output.ports[0] = counts_                       ? counted(finished, batch, starts)
+                          : starts.size() == batch.rows ? batch
+                                                        : batch.select(starts);
+        output.ports[1] = output.wanted[1] ? all_but(batch, starts) : Batch();
+      });
+    }
+    if (counts_) ports.emit(finish_waiting());
+  }
+
+ private:
+  Batch finish_waiting() {
+    waiting_.columns.push_back(constant_column(waiting_count_));
+    return std::move(waiting_);
+  }
+
+  Batch replace_waiting(const Batch& batch, RowIndex row) {
+    Batch finished = finish_waiting();
+    waiting_ = batch.slice(row, 1);
+    waiting_count_ = static_cast<int64_t>(batch.rows - row);
+    return finished;
+  }
+
+  static Batch counted(const Batch& finished, const Batch& batch, std::span<const RowIndex> starts) {
+    if (starts.size() < 2) return finished;
+    Batch whole = batch.select(starts.first(starts.size() - 1));
+    ColumnBuilder<int64_t> counts(whole.rows);
+    for (size_t i = 0; i < whole.rows; ++i) counts.set(i, starts[i + 1] - starts[i]);
+    whole.columns.push_back(counts.finish());
+    return finished.rows == 0 ? whole : concatenate(std::array{finished, whole});
+  }
+
+  const bool counts_;
+  Batch waiting_;  // The first row of the last run, whose count is not known yet.
+  int64_t waiting_count_ = 0;
+};
+
+class RunNumber final : public AdjacentStage {
+ public:
+  using AdjacentStage::AdjacentStage;
+
+  std::string describe() const override { return "number the runs of " + samovar::describe(parts_); }
+
+  void run(Ports& ports) override {
+    int64_t number = 0;
+    while (auto parcel = ports.read()) {
+      const Selection starts = take_starts(*parcel);
+      ColumnBuilder<int64_t> numbers(parcel->rows);
+      for (size_t row = 0, next = 0; row < parcel->rows; ++row) {
+        next += next < starts.size() && starts[next] == row ? 1 : 0;
+        numbers.set(row, number + static_cast<int64_t>(next));
+      }
+      number += std::ssize(starts);
+      parcel->columns.push_back(numbers.finish());
+      ports.emit(*std::move(parcel));
+    }
+  }
+};
+
+// Adds whether a row is the first with its key.
+class MarkFirsts final : public KeyedStage {
+ public:
+  MarkFirsts(const Key& key, const ValueSettings& settings, std::vector<Type> types)
+      : KeyedStage(key, settings), types_(std::move(types)) {}
+
+  std::string describe() const override { return "find the first row of each " + samovar::describe(parts_); }
+
+  void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
+    parcel.columns.insert(parcel.columns.begin(), Evaluation(parcel, errors)(key_));
+  }
+
+  void run(Ports& ports) override {
+    TableMemory memory(ports.run().memory);
+    std::optional<OrderRestorer> results;
+    KeyNumbering keys(0, memory, ports);
+    for (const BatchSource source = with_places(ports, 0); std::optional<Batch> batch = source();) {
+      const size_t rows = batch->rows;
+      Batch marked = mark(*std::move(batch), keys);
+      // Rows that follow one that went to disk must wait for it.
+      if (marked.rows < rows && !results) results.emplace(types_, ports);
+      if (results) {
+        results->add(std::move(marked));
+      } else {
+        marked.columns.pop_back();
+        ports.emit(std::move(marked));
+      }
+    }
+    if (const auto overflow = keys.finish(); results) {
+      mark_parts(*overflow, 1, memory, *results, ports);
+      results->emit();
+    }
+  }
+
+ private:
+  // From the key, the fields and the place to the fields, the mark and the place.
+  static Batch mark(Batch batch, KeyNumbering& keys) {
+    size_t next = keys.size();
+    const Selection numbers = keys.number(batch, 0);
+    ColumnBuilder<bool> is_first(batch.rows);
+    for (size_t row = 0; row < batch.rows; ++row) {
+      is_first.set(row, numbers[row] == next);
+      next += numbers[row] == next ? 1 : 0;
+    }
+    batch.columns.erase(batch.columns.begin());
+    batch.columns.insert(batch.columns.end() - 1, is_first.finish());
+    return batch;
+  }
+
+  static void mark_parts(Partitions& parts, size_t level, TableMemory& memory, OrderRestorer& results, Ports& ports) {
+    for (size_t part = 0; part < Partitions::count; ++part) {
+      memory.empty_table();
+      KeyNumbering keys(level, memory, ports);
+      for (const BatchSource source = parts.read(part); std::optional<Batch> batch = source();)
+        results.add(mark(*std::move(batch), keys));
+      if (const auto overflow = keys.finish()) mark_parts(*overflow, level + 1, memory, results, ports);
+    }
+  }
+
+  const std::vector<Type> types_;
+};
+
+}  // namespace
+
+Deduplicated unique_adjacent(Builder& builder, const Stream& input, const Key& key, const std::optional<Field>& count) {
+  Schema firsts = input.schema;
+  if (count) firsts.append(*count);
+  std::vector<Stream> outputs = builder.add(
+      std::make_unique<UniqueAdjacent>(key, builder.settings(), count.has_value()), {input}, {firsts, input.schema});
+  for (Stream& output : outputs) output.order = input.order;
+  return {outputs[0], outputs[1]};
+}
+
+Deduplicated unique_all(Builder& builder, const Stream& input, const Key& key) {
+  Schema schema = input.schema;
+  const ColumnIndex mark = schema.append({"is_first", Type::Boolean});
+  Stream marked =
+      builder.add(std::make_unique<MarkFirsts>(key, builder.settings(), schema.storage_types()), {input}, schema);
+  marked.order = input.order;
+  const Expr is_first = column_at(schema, mark);
+  const Routes routes = route(builder, marked, {is_first, fn::is_false(is_first)});
+  Fields unmarked(schema, builder.settings());
+  unmarked.remove(mark);
+  return {project(builder, routes.branches[0], unmarked), project(builder, routes.branches[1], unmarked)};
+}
+
+Stream append_run_number(Builder& builder, const Stream& input, const Key& key) {
+  Schema schema = input.schema;
+  schema.append({"run", Type::Integer});
+  return builder.add(std::make_unique<RunNumber>(key, builder.settings()), {input}, std::move(schema));
+}
+
+}  // namespace samovar
