@@ -106,7 +106,8 @@ def test_unique_by_hash_keeps_the_order(samovar, ktr, options):
 
 
 def test_rows_whose_java_hashes_collide_are_both_kept(samovar, ktr):
-    assert samovar.rows(ktr.grid("text", [["Aa"], ["BB"]]).step("UniqueRowsByHashSet")) == [["Aa"], ["BB"]]
+    ktr.grid("text", [["Aa"], ["BB"], [None], [" "], [None]]).step("UniqueRowsByHashSet")
+    assert samovar.rows(ktr) == [["Aa"], ["BB"], [None], [""]]
 
 
 @pytest.mark.parametrize("step", ["GroupBy", "MemoryGroupBy"])

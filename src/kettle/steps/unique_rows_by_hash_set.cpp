@@ -1,3 +1,4 @@
+#include "expr/functions/logic.hpp"
 #include "kettle/keys.hpp"
 
 namespace samovar::kettle {
@@ -14,9 +15,12 @@ struct Options {
 };
 
 void bind(const Options& options, StepContext& step) {
-  Key key = key_or_whole_row(step.fields(), options.fields);
-  // This step compares values exactly, whatever a sort before it ignored.
-  for (KeyPart& part : key) part.ordering = {};
+  // This step compares exactly: it ignores no case, and the empty string is not null.
+  Key key;
+  for (const KeyPart& part : key_or_whole_row(step.fields(), options.fields)) {
+    key.push_back({part.value});
+    if (part.value->type == Type::String) key.push_back({fn::is_null(part.value)});
+  }
   emit_unique(step, unique_all(step, step.input(), key), options.repeats, options.fields);
 }
 
