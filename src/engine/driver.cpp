@@ -44,6 +44,7 @@ void Driver::drive() {
   }
   node_.last_active = std::chrono::steady_clock::now();
   finished_ = true;
+  scheduler_.came_to_rest_.notify_all();
   for (const Inbox* inbox : downstream_) inbox->consumer->wake_.notify_all();
 }
 
@@ -82,9 +83,45 @@ bool Driver::break_deadlock(const Driver& start, Inbox* full, std::vector<const 
 void Driver::wait(Lock& lock) {
   std::vector<const Driver*> visited;
   while (break_deadlock(*this, nullptr, visited)) visited.clear();
+  scheduler_.came_to_rest_.notify_all();
   if (filling_ == nullptr || filling_->is_full()) wake_.wait(lock);
   reading_ = {};
   filling_ = nullptr;
+}
+
+// Whether it can do nothing until another stage does something.
+bool Driver::is_at_rest() const {
+  if (finished_) return true;
+  if (tasks_ > 0) return false;
+  if (filling_ != nullptr) return filling_->is_full();
+  return !reading_.empty() && std::ranges::all_of(reading_, [](const Inbox* inbox) { return inbox->slots.empty(); });
+}
+
+bool Driver::is_downstream_at_rest(std::vector<const Driver*>& visited) const {
+  return std::ranges::all_of(downstream_, [&](const Inbox* inbox) {
+    const Driver& next = *inbox->consumer;
+    if (next.node_.step->phase != node_.step->phase || std::ranges::count(visited, &next) > 0) return true;
+    visited.push_back(&next);
+    return next.is_at_rest() && next.is_downstream_at_rest(visited);
+  });
+}
+
+void Driver::wait_for_downstream() {
+  Lock lock(scheduler_.mutex_);
+  scheduler_.came_to_rest_.wait(lock, [this] {
+    std::vector<const Driver*> visited;
+    return run().cancelled || (tasks_ == 0 && is_downstream_at_rest(visited));
+  });
+  throw_if_cancelled();
+}
+
+bool Driver::has_batch(size_t input) const {
+  const Lock lock(scheduler_.mutex_);
+  for (const Inbox::Slot& slot : inputs_.at(input)->slots) {
+    if (slot.state != State::Ready) return slot.state == State::Spooled;
+    if (slot.parcel.rows > 0) return true;
+  }
+  return false;
 }
 
 std::optional<Parcel> Driver::read(size_t input) { return read_from({&inputs_.at(input), 1}); }
@@ -175,6 +212,7 @@ void Driver::submit(std::function<void()> task, Lock& lock) {
     task = nullptr;
     const Lock done(scheduler_.mutex_);
     if (--tasks_ == 0 || awaits_tasks_) wake_.notify_all();
+    if (tasks_ == 0) scheduler_.came_to_rest_.notify_all();
   });
 }
 

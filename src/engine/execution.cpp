@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "connect/database/sessions.hpp"
 #include "engine/scheduler.hpp"
 
 namespace samovar {
@@ -26,6 +27,7 @@ std::optional<Error> Execution::run(const std::stop_token& stop) {
     if (failure) break;
   }
   try {
+    if (plan_.run.databases) plan_.run.databases->finish(!failure);
     if (!failure) files.publish();
   } catch (...) {
     failure = current_error();

@@ -84,12 +84,16 @@ class Ports {
   virtual std::optional<Parcel> read(size_t input = 0) = 0;
   // The next batch of whichever input has one.
   virtual std::optional<Parcel> read_any() = 0;
+  // Whether a batch of this input is waiting to be read.
+  virtual bool has_batch(size_t input = 0) const = 0;
 
   // Waits while the steps downstream are behind.
   virtual void emit(Batch batch, size_t port = 0) = 0;
   // The same, for batches that the pool makes; they keep their place in the order. `work` may run after the stage has
   // returned, so it owns or shares all that it uses, apart from the operator's own members.
   virtual void emit_later(Work work) = 0;
+  // Waits until the steps downstream have done all that they can with the rows so far.
+  virtual void wait_for_downstream() = 0;
 
   // Starts `work` on the pool, under the same rule. The function that is returned waits for it and throws what it
   // threw.
@@ -117,6 +121,8 @@ class Stage : public Operator {
   // rows, and leave anything in `prepared`. A row that fails here ends the run.
   virtual void prepare(size_t input, Parcel& parcel, RowErrors& errors) const;
   virtual void run(Ports& ports) = 0;
+  // Whether the rows that it fails have the fields of its first input, as a Transform's do.
+  virtual bool rejects_input_rows() const { return false; }
 };
 
 }  // namespace samovar

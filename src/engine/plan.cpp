@@ -63,8 +63,9 @@ Stream Builder::add_passing(std::unique_ptr<Operator> op, const Stream& input) {
 Stream Builder::rejects_of(const Stream& output, RejectFormat format) {
   Node& node = plan_.nodes[output.id.node];
   if (node.step != &step_ || node.rejects) throw std::logic_error("the step has no operator to take rejects from");
-  const bool is_transform = dynamic_cast<Transform*>(node.op.get()) != nullptr;
-  Schema schema = is_transform ? plan_.port(node.inputs.front()).schema : node.outputs.front().schema;
+  const auto* stage = dynamic_cast<Stage*>(node.op.get());
+  const bool rejects_input = stage == nullptr || stage->rejects_input_rows();
+  Schema schema = rejects_input ? plan_.port(node.inputs.front()).schema : node.outputs.front().schema;
   schema.append({"error_count", Type::Integer});
   for (const char* name : {"error_description", "error_field", "error_code"}) schema.append({name, Type::String});
   node.rejects = std::move(format);

@@ -8,6 +8,10 @@
 namespace samovar {
 
 class ThreadPool;
+namespace db {
+class Databases;
+class Pool;
+}  // namespace db
 
 // What a root run shares with the runs that it starts.
 struct Resources {
@@ -20,6 +24,7 @@ struct Resources {
   size_t threads;
   // How many rows an operator puts in a batch that it makes. Results never depend on it.
   size_t batch_rows;
+  std::shared_ptr<db::Pool> connections;
 };
 
 // Numbers the files that rows come from. Thread-safe.
@@ -42,6 +47,7 @@ struct RunContext : Resources {
   std::atomic<bool> cancelled = false;
   FileSystem files;
   Origins origins;
+  std::shared_ptr<db::Databases> databases;  // Made by the first step that needs one.
 };
 
 }  // namespace samovar

@@ -81,6 +81,7 @@ void Scheduler::fail(Error error, const Driver* driver, uint64_t morsel) {
 
 void Scheduler::wake_all() {
   for (Driver& driver : drivers_) driver.wake_.notify_all();
+  came_to_rest_.notify_all();
 }
 
 Output Scheduler::output_for(size_t node) const {

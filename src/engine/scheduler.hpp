@@ -46,8 +46,10 @@ class Driver final : public Ports {
 
   std::optional<Parcel> read(size_t input) override;
   std::optional<Parcel> read_any() override;
+  bool has_batch(size_t input) const override;
   void emit(Batch batch, size_t port) override;
   void emit_later(Work work) override;
+  void wait_for_downstream() override;
   std::function<void()> start(std::function<void()> work) override;
   void parallel(size_t count, const std::function<void(size_t)>& work) override;
   void sleep(std::chrono::milliseconds time) override;
@@ -67,6 +69,8 @@ class Driver final : public Ports {
   void wait(Lock& lock);
   bool break_deadlock(const Driver& start, Inbox* full, std::vector<const Driver*>& visited) const;
   void throw_if_stopped() const;
+  bool is_at_rest() const;
+  bool is_downstream_at_rest(std::vector<const Driver*>& visited) const;
 
   Scheduler& scheduler_;
   const size_t node_index_;
@@ -123,6 +127,7 @@ class Scheduler {
   const Driver* failed_driver_ = nullptr;
   uint64_t failed_morsel_ = 0;
   bool stopping_ = false;
+  std::condition_variable came_to_rest_;
 };
 
 }  // namespace samovar

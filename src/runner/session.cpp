@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "connect/database/pool.hpp"
 #include "kettle/root_variables.hpp"
 
 namespace samovar {
@@ -56,6 +57,7 @@ Session::Session(const SessionOptions& options, Log& log)
                  .path_maps = path_maps(options.path_maps, variables_),
                  .spill_folder = variables_.get("java.io.tmpdir"),
                  .threads = pool_.size(),
-                 .batch_rows = options.batch_rows > 0 ? options.batch_rows : usual_batch_rows} {}
+                 .batch_rows = options.batch_rows > 0 ? options.batch_rows : usual_batch_rows,
+                 .connections = std::make_shared<db::Pool>()} {}
 
 }  // namespace samovar

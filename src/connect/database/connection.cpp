@@ -1,0 +1,109 @@
+#include "connect/database/connection.hpp"
+
+#include <array>
+#include <stdexcept>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "connect/database/sql_text.hpp"
+
+namespace samovar::db {
+
+void require_transport(const Settings& settings) {
+  if (settings.transport != Transport::Jdbc) return;
+  throw unsupported(
+      "connection \"{}\": its database needs a JDBC driver, which is not supported. Use ODBC access instead",
+      settings.name);
+}
+
+std::unique_ptr<Connection> Connection::open(const Settings& settings) {
+  require_transport(settings);
+  // In the order of Transport.
+  static constexpr std::array openers{open_postgresql, open_mariadb, open_sqlite, open_odbc};
+  std::unique_ptr<Connection> connection = openers.at(static_cast<size_t>(settings.transport))(settings);
+  connection->start_session();
+  return connection;
+}
+
+void Connection::start_session() {
+  try {
+    do_start_session();
+    for (const std::string& sql : split_script(settings_->connect_sql, settings_->product)) execute(sql);
+  } catch (Error& error) {
+    error.kind = ErrorKind::Environment;
+    throw;
+  }
+}
+
+Error Connection::failure(ErrorKind kind, std::string_view message) const {
+  return {kind, fmt::format("connection \"{}\": {}", settings_->name, trimmed(message))};
+}
+
+void Connection::check(const Statement& statement) const {
+  if (is_broken_) throw failure(ErrorKind::Environment, "it was lost");
+  if (statement.parameters.empty() || statement.rows_per_run > 1) return;
+  const size_t marks = count_placeholders(statement.sql, settings_->product), values = statement.parameters.size();
+  if (marks != values) throw failure(ErrorKind::Invalid, fmt::format("the SQL has {} ? for {} values", marks, values));
+}
+
+Columns Connection::describe(const Statement& statement) {
+  check(statement);
+  Columns columns = do_describe(statement);
+  adapt(columns, *settings_);
+  return columns;
+}
+
+void Connection::run(const Statement& statement, const Batch& parameters, Results& results) {
+  check(statement);
+  try {
+    do_run(statement, bound(statement.parameters, parameters), results);
+  } catch (...) {
+    is_broken_ |= results.was_abandoned();
+    results.drop_run();
+    throw;
+  }
+}
+
+void Connection::run_all(const Statement& statement, const Batch& parameters) {
+  check(statement);
+  do_run_all(statement, bound(statement.parameters, parameters));
+}
+
+void Connection::do_run_all(const Statement& statement, const Batch& parameters) {
+  Results results;
+  do_run(statement, parameters, results);
+}
+
+int64_t Connection::execute(const std::string& sql) {
+  Results results(1024, [](const Cells& /*unread*/) {});
+  run({sql}, {1}, results);
+  return results.counts.front();
+}
+
+void Connection::load(const std::string& /*table*/, const std::string& /*columns*/, std::string_view /*text*/) {
+  throw std::logic_error("the transport cannot load");
+}
+
+void Connection::begin() {
+  if (!in_transaction_) do_begin();
+  in_transaction_ = true;
+}
+
+void Connection::commit() {
+  if (std::exchange(in_transaction_, false)) do_end(true);
+}
+
+void Connection::rollback() {
+  if (std::exchange(in_transaction_, false)) do_end(false);
+}
+
+bool Connection::reset() {
+  try {
+    rollback();
+    return !is_broken_ && do_reset();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace samovar::db

@@ -1,0 +1,159 @@
+#include "connect/database/dialect.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "connect/database/sql_text.hpp"
+
+namespace samovar::db {
+namespace {
+
+// Words that cannot be a bare name: nearly everywhere, and then in one product.
+constexpr std::string_view reserved_everywhere =
+    " add all alter and any as asc between by case check column constraint create cross current_date current_time"
+    " current_timestamp current_user default delete desc distinct drop else end except exists false fetch for foreign"
+    " from full grant group having in index inner insert intersect into is join key left like not null of on or order"
+    " outer primary references right select set table then to true union unique update user using values when where"
+    " with ";
+
+std::string_view reserved_in(Product product) {
+  switch (product) {
+    case Product::PostgreSql:
+    case Product::Redshift:
+      return " analyse analyze array asymmetric authorization binary both cast collate collation concurrently"
+             " current_catalog current_role current_schema deferrable do freeze ilike initially isnull lateral leading"
+             " limit localtime localtimestamp natural notnull offset only overlaps placing returning session_user"
+             " similar some symmetric system_user tablesample trailing variadic verbose window ";
+    case Product::MySql:
+      return " before binary both call change char character condition continue convert cursor database databases dec"
+             " decimal declare describe div double dual each empty exit explain float force function generated get"
+             " groups if ignore int integer interval keys kill lag lead leading leave limit lines load lock long loop"
+             " match mod natural numeric offset option out over partition precision procedure range rank read real"
+             " release rename repeat replace require return revoke row rows schema schemas separator show signal sql"
+             " system trigger usage use varchar virtual while window write ";
+    case Product::Sqlite:
+      return " autoincrement collate commit deferrable escape isnull limit nothing notnull returning transaction ";
+    case Product::SqlServer:
+      return " backup begin break browse bulk close commit compute contains continue convert current cursor database"
+             " declare deny disk double dump exec execute exit external file function goto identity if kill load merge"
+             " national off open option over percent pivot plan print proc procedure public read restore return revert"
+             " rowcount rule save schema statistics top tran transaction trigger truncate use view while ";
+    case Product::Oracle:
+      return " access audit char cluster comment connect current date decimal exclusive file float immediate increment"
+             " initial integer level lock long minus mode modify number offline online option prior public raw rename"
+             " resource row rowid rownum rows session share size start synonym sysdate trigger uid validate varchar"
+             " view ";
+    default:
+      return " comment date function interval limit partition range row rows time timestamp ";
+  }
+}
+
+std::string in_case(std::string_view name, LetterCase letter_case) {
+  std::string text(name);
+  for (char& c : text) {
+    if (letter_case == LetterCase::Lower && c >= 'A' && c <= 'Z') c += 'a' - 'A';
+    if (letter_case == LetterCase::Upper && c >= 'a' && c <= 'z') c -= 'a' - 'A';
+  }
+  return text;
+}
+
+bool is_reserved(Product product, std::string_view name) {
+  const std::string word = " " + in_case(name, LetterCase::Lower) + " ";
+  return reserved_everywhere.find(word) != std::string::npos || reserved_in(product).find(word) != std::string::npos;
+}
+
+bool is_one_word(Product product, std::string_view name) {
+  const std::vector<Token> tokens = tokenize(name, product);
+  return tokens.size() == 1 && tokens[0].kind == Token::Kind::Word && (name[0] < '0' || name[0] > '9');
+}
+
+// Such as "Sales".orders
+bool is_well_quoted(Product product, std::string_view name) {
+  const std::vector<Token> tokens = tokenize(name, product);
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const bool is_name = tokens[i].kind == Token::Kind::Word || tokens[i].kind == Token::Kind::QuotedName;
+    if (i % 2 == 0 ? !is_name : tokens[i].text != ".") return false;
+  }
+  return tokens.size() % 2 == 1 && std::ranges::count(tokens, Token::Kind::QuotedName, &Token::kind) > 0;
+}
+
+}  // namespace
+
+const Dialect& dialect_of(Product product) {
+  using enum Dialect::RowSource;
+  static constexpr Dialect generic{.savepoint = "", .undo = "", .release = ""},
+      postgresql{.folds_to = LetterCase::Lower,
+                 .has_dollar_quotes = true,
+                 .next_value = "SELECT nextval({0})",
+                 .last_key = "SELECT lastval()",
+                 .error_ends_transaction = true,
+                 .most_parameters = 4000,
+                 .row_source = Arrays,
+                 .is_null = "CAST(? AS text) IS NULL"},
+      // Its TRUNCATE commits.
+      redshift{.folds_to = LetterCase::Lower,
+               .has_backslash_escapes = true,
+               .has_dollar_quotes = true,
+               .savepoint = "",
+               .undo = "",
+               .release = "",
+               .error_ends_transaction = true,
+               .most_parameters = 30'000,
+               .is_null = "CAST(? AS text) IS NULL"},
+      mysql{.quote = '`',
+            .has_backslash_escapes = true,
+            .next_value = "SELECT NEXT VALUE FOR {0}",
+            .last_key = "SELECT LAST_INSERT_ID()",
+            .most_parameters = 4000,
+            .row_source = Unions},
+      sqlite{.truncate = "DELETE FROM {0}", .last_key = "SELECT last_insert_rowid()"},
+      sql_server{.next_value = "SELECT NEXT VALUE FOR {0}",
+                 .last_key = "SELECT CAST(@@IDENTITY AS bigint)",
+                 .savepoint = "IF @@TRANCOUNT = 0 SELECT TOP 0 1 FROM sys.objects; SAVE TRANSACTION {0}",
+                 .undo = "ROLLBACK TRANSACTION {0}",
+                 .release = "",
+                 .most_parameters = 1000},
+      oracle{.folds_to = LetterCase::Upper, .next_value = "SELECT {0}.nextval FROM dual", .release = ""},
+      db2{.folds_to = LetterCase::Upper,
+          .truncate = "DELETE FROM {0}",
+          .next_value = "SELECT NEXT VALUE FOR {0} FROM SYSIBM.SYSDUMMY1",
+          .last_key = "SELECT IDENTITY_VAL_LOCAL() FROM SYSIBM.SYSDUMMY1",
+          .savepoint = "SAVEPOINT {0} ON ROLLBACK RETAIN CURSORS",
+          .most_parameters = 2000,
+          .is_null = "CAST(? AS VARCHAR(256)) IS NULL"},
+      hive{.quote = '`', .has_backslash_escapes = true, .savepoint = "", .undo = "", .release = ""};
+  // In the order of Product.
+  static constexpr std::array all{&generic, &postgresql, &redshift, &mysql, &sqlite, &sql_server, &oracle, &db2, &hive};
+  return *all.at(static_cast<size_t>(product));
+}
+
+std::string always_quoted(const Settings& settings, std::string_view name) {
+  if (name.find('\0') != std::string::npos) throw invalid("the name {} holds a zero byte", shown(name));
+  const std::string quote(1, dialect_of(settings.product).quote);
+  return quote + replace_all(name, quote, quote + quote) + quote;
+}
+
+std::string quoted(const Settings& settings, std::string_view name) {
+  std::string text = in_case(name, settings.forced_case);
+  if (is_well_quoted(settings.product, text)) return text;
+  const bool is_word = is_one_word(settings.product, text);
+  if (is_word && is_reserved(settings.product, text)) {
+    const LetterCase folded = dialect_of(settings.product).folds_to;
+    return always_quoted(settings, settings.keeps_reserved_case ? text : in_case(text, folded));
+  }
+  return is_word && !settings.quotes_all ? text : always_quoted(settings, text);
+}
+
+std::string quoted(const Settings& settings, const TableName& name) {
+  const std::string& schema = name.schema.empty() ? settings.preferred_schema : name.schema;
+  return (schema.empty() ? "" : quoted(settings, schema) + settings.schema_separator) + quoted(settings, name.table);
+}
+
+std::string string_literal(const Settings& settings, std::string_view text) {
+  const std::string body = replace_all(text, "'", "''");
+  return "'" + (dialect_of(settings.product).has_backslash_escapes ? replace_all(body, "\\", "\\\\") : body) + "'";
+}
+
+}  // namespace samovar::db

@@ -1,0 +1,125 @@
+#include "connect/database/queries.hpp"
+
+#include "base/strings.hpp"
+#include "connect/database/decoder.hpp"
+#include "connect/database/sql_text.hpp"
+#include "connect/database/table.hpp"
+#include "data/value_text.hpp"
+
+namespace samovar::db {
+namespace {
+
+Statement statement_of(const Connection& connection, const std::string& sql, const Rows& parameters) {
+  return {sql, parameters_for(parameters.schema, connection.settings())};
+}
+
+void execute_pattern(Connection& connection, std::string_view pattern, const std::string& name) {
+  if (!pattern.empty()) connection.execute(fmt::format(fmt::runtime(pattern), name));
+}
+
+}  // namespace
+
+Rows& Rows::with(Column value) {
+  schema.append({std::to_string(schema.size()), value.type()});
+  batch.columns.push_back(std::move(value));
+  return *this;
+}
+
+std::string Rows::text(size_t row, size_t column) const {
+  const Column& values = batch.columns.at(column);
+  if (values.is_null(row)) return "";
+  return values.type() == Type::Binary ? std::string(values.view<Text>()[row].view()) : plain_text(values, row);
+}
+
+Rows query(Connection& connection, const std::string& sql, const Rows& parameters, uint64_t limit) {
+  Statement statement = statement_of(connection, sql, parameters);
+  statement.limit = limit;
+  Results results;
+  connection.run(statement, parameters.batch, results);
+  adapt(results.columns, connection.settings());
+  return {schema_of(results.columns), Decoder(results.columns, connection.settings()).decode(results.cells)};
+}
+
+std::optional<int64_t> query_integer(Connection& connection, const std::string& sql, const Rows& parameters) {
+  const Rows rows = query(connection, sql, parameters);
+  const std::optional<Decimal> value = rows.batch.rows == 0 ? std::nullopt : Decimal::parse(rows.text(0, 0));
+  return value ? value->to_integer() : std::nullopt;
+}
+
+int64_t execute(Connection& connection, const std::string& sql, const Rows& parameters) {
+  Results results;
+  connection.run(statement_of(connection, sql, parameters), parameters.batch, results);
+  return results.counts.front();
+}
+
+ScriptCounts run_script(Connection& connection, std::string_view script, bool is_one_statement,
+                        const Rows& parameters) {
+  const Product product = connection.settings().product;
+  ScriptCounts counts;
+  if (bare_statement(script, product).empty()) return counts;
+  // The last semicolon belongs to a block of Oracle's.
+  for (const std::string& sql :
+       is_one_statement ? std::vector{std::string(trimmed(script))} : split_script(script, product)) {
+    const bool has_values = parameters.schema.size() > 0 && count_placeholders(sql, product) > 0;
+    Statement statement = has_values ? statement_of(connection, sql, parameters) : Statement{sql};
+    statement.is_reused = has_values;
+    Results results(1024, [](const Cells& /*unread*/) {});
+    connection.run(statement, parameters.batch, results);
+    const std::string verb = first_word(sql, product);
+    if (verb == "insert") counts.inserted += results.counts.front();
+    if (verb == "update") counts.updated += results.counts.front();
+    if (verb == "delete") counts.deleted += results.counts.front();
+    if (verb == "select" && !is_one_statement) counts.read += static_cast<int64_t>(results.rows);
+  }
+  return counts;
+}
+
+std::optional<Error> attempt(Connection& connection, const std::function<void()>& work) {
+  const Dialect& dialect = connection.dialect();
+  const bool is_open = connection.in_transaction();
+  if (is_open) execute_pattern(connection, dialect.savepoint, "attempt");
+  std::optional<Error> refusal;
+  try {
+    work();
+  } catch (Error& error) {
+    if (is_open && dialect.savepoint.empty() && dialect.error_ends_transaction) error.kind = ErrorKind::Environment;
+    if (error.kind != ErrorKind::Invalid) throw;
+    refusal = error;
+  }
+  if (is_open && refusal) execute_pattern(connection, dialect.undo, "attempt");
+  if (is_open) execute_pattern(connection, dialect.release, "attempt");
+  return refusal;
+}
+
+bool table_exists(Connection& connection, const TableName& name) {
+  return !name.table.empty() && find_table(connection, name).has_value();
+}
+
+bool column_exists(Connection& connection, const TableName& name, std::string_view column) {
+  const std::optional<Table> table = find_table(connection, name);
+  return table && table->find(column, connection.settings()).has_value();
+}
+
+void truncate_table(Connection& connection, const TableName& name) {
+  execute_pattern(connection, connection.dialect().truncate, open_table(connection, name).name);
+}
+
+std::vector<int64_t> next_values(Connection& connection, const TableName& sequence, size_t count) {
+  const Settings& settings = connection.settings();
+  const std::string_view pattern = connection.dialect().next_value;
+  if (pattern.empty()) throw environment("connection \"{}\": its database has no sequences", settings.name);
+  const bool is_postgresql = settings.product == Product::PostgreSql;
+  const std::string name = quoted(settings, sequence);
+  std::string sql = fmt::format(fmt::runtime(pattern), is_postgresql ? string_literal(settings, name) : name);
+  if (is_postgresql) sql += fmt::format(" FROM generate_series(1, {})", count);
+  std::vector<int64_t> values;
+  if (count == 0) return values;
+  Results results;
+  results.columns = {make_column(sequence.table, Storage::Integer)};
+  connection.run({sql}, {is_postgresql ? 1 : count}, results);
+  const Batch batch = Decoder(results.columns, settings).decode(results.cells);
+  for (size_t row = 0; row < batch.rows; ++row) values.push_back(batch.columns[0].view<int64_t>()[row]);
+  return values;
+}
+
+}  // namespace samovar::db

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "data/value_settings.hpp"
+
+namespace samovar::db {
+
+// Whose SQL is spoken. See Dialect.
+enum class Product { Generic, PostgreSql, Redshift, MySql, Sqlite, SqlServer, Oracle, Db2, Hive };
+// How it gets there. See Connection.
+enum class Transport { Libpq, Libmariadb, Sqlite, Odbc, Jdbc };
+enum class LetterCase { Kept, Lower, Upper };
+
+// How to reach a database, and how a document wants names and values sent to it.
+struct Settings {
+  // "" when unset. Names match ignoring case.
+  std::string option(std::string_view option_name) const;
+  void set_option(std::string_view option_name, std::string value);
+  // Equal for settings whose connections are interchangeable. It holds the password, so never show it.
+  std::string identity() const;
+
+  std::string name;  // For messages.
+  Product product = Product::Generic;
+  Transport transport = Transport::Jdbc;
+  // `database` is SQLite's file, or ODBC's data source or connection string.
+  std::string host, port, database, user, password;
+  std::string jdbc_url, jdbc_driver;           // Only for Transport::Jdbc.
+  std::map<std::string, std::string> options;  // JDBC's.
+  std::string connect_sql;
+
+  std::string preferred_schema, schema_separator = ".";
+  bool quotes_all = false, keeps_reserved_case = true;
+  LetterCase forced_case = LetterCase::Kept;
+  bool has_booleans = true;    // Otherwise they are written as Y and N.
+  bool has_timestamps = true;  // Otherwise they are read as dates.
+  ValueSettings values;
+};
+
+// The transport that reaches a product without ODBC or JDBC being set up, else Transport::Jdbc.
+Transport usual_transport(Product product);
+
+// Sets the product, the transport, the address and the options from a `jdbc:` URL.
+void apply_jdbc_url(Settings& settings, std::string_view url);
+// Only what follows the database there: `?a=1&b=2` or `;a=1;b=2`.
+void apply_url_options(Settings& settings, std::string_view rest);
+
+}  // namespace samovar::db

@@ -1,0 +1,218 @@
+#include "kettle/connections.hpp"
+
+#include <array>
+#include <filesystem>
+
+#include "base/local_file.hpp"
+#include "base/strings.hpp"
+#include "connect/database/pool.hpp"
+#include "document/document_cache.hpp"
+#include "kettle/password.hpp"
+
+namespace samovar::kettle {
+namespace {
+
+using db::Product;
+
+Product product_of(std::string_view type) {
+  using enum Product;
+  static constexpr auto types = std::to_array<std::pair<std::string_view, Product>>({
+      {"POSTGRESQL", PostgreSql},
+      {"GREENPLUM", PostgreSql},
+      {"REDSHIFT", Redshift},
+      {"MYSQL", MySql},
+      {"MARIADB", MySql},
+      {"INFOBRIGHT", MySql},
+      {"INFINIDB", MySql},
+      {"SQLITE", Sqlite},
+      {"MSSQL", SqlServer},
+      {"MSSQLNATIVE", SqlServer},
+      {"AZURESQLDB", SqlServer},
+      {"ORACLE", Oracle},
+      {"DB2", Db2},
+      {"AS/400", Db2},
+      {"HIVE", Hive},
+      {"HIVE2", Hive},
+      {"IMPALA", Hive},
+  });
+  for (const auto& [name, product] : types) {
+    if (equals_ignoring_case(name, type)) return product;
+  }
+  return Generic;
+}
+
+std::string kettle_folder(const Variables& variables) {
+  return variables.get(variables.find("KETTLE_HOME") != nullptr ? "KETTLE_HOME" : "user.home") + "/.kettle";
+}
+
+// The documents that may define the connection, the one that wins first.
+std::vector<std::shared_ptr<const XmlDocument>> shared_documents(const DocumentRun& run, std::string_view name,
+                                                                 const Variables& variables) {
+  std::string shared = run.document().root.text_at(run.is_job() ? "shared_objects_file" : "info/shared_objects_file");
+  if (shared.empty()) shared = variables.get("KETTLE_SHARED_OBJECTS");
+  std::vector<std::string> paths;
+  if (!run.family().repository.empty()) paths.push_back(fmt::format("{}/{}.kdb", run.family().repository, name));
+  try {
+    paths.push_back(shared.empty() ? kettle_folder(variables) + "/shared.xml"
+                                   : local_path(variables.expand(shared), run.resources().path_maps));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a path on the author's PC, which Kettle passes over too
+  }
+  std::vector<std::shared_ptr<const XmlDocument>> documents;
+  for (const std::string& path : paths) {
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored))
+      documents.push_back(run.family().documents.load(path));
+  }
+  return documents;
+}
+
+class Definition {
+ public:
+  Definition(const XmlElement& element, const Variables& variables) : element_(element), variables_(variables) {
+    for (const XmlElement* attribute : element.all("attributes/attribute")) {
+      if (!attribute->text_at("attribute").empty())
+        attributes_[attribute->text_at("code")] = attribute->text_at("attribute");
+    }
+  }
+
+  db::Settings settings() const {
+    db::Settings settings{.name = element_.text_at("name"), .product = product_of(element_.text_at("type"))};
+    read_manners(settings);
+    const std::string& access = element_.text_at("access");
+    if (equals_ignoring_case(access, "JNDI")) {
+      read_jndi(settings);
+      return settings;
+    }
+    settings.user = expanded(element_.text_at("username"));
+    settings.password = password_from(element_.text_at("password"), variables_);
+    if (equals_ignoring_case(access, "ODBC")) {
+      settings.transport = db::Transport::Odbc;
+      settings.database = expanded(element_.text_at("database"));
+    } else if (equals_ignoring_case(element_.text_at("type"), "GENERIC")) {
+      settings.jdbc_driver = expanded(attribute("CUSTOM_DRIVER_CLASS"));
+      apply_jdbc_url(settings, expanded(attribute("CUSTOM_URL")));
+    } else {
+      read_address(settings);
+    }
+    read_options(settings);
+    return settings;
+  }
+
+ private:
+  std::string attribute(const std::string& code) const {
+    const auto found = attributes_.find(code);
+    return found == attributes_.end() ? "" : found->second;
+  }
+
+  std::string expanded(std::string_view text) const {
+    std::string value = variables_.expand(text);
+    require_no_variables(value);
+    return value;
+  }
+
+  void read_manners(db::Settings& settings) const {
+    settings.connect_sql = variables_.expand(attribute("SQL_CONNECT"));
+    settings.preferred_schema = expanded(attribute("PREFERRED_SCHEMA_NAME"));
+    settings.quotes_all = is_yes(attribute("QUOTE_ALL_FIELDS"));
+    settings.keeps_reserved_case = attribute("PRESERVE_RESERVED_WORD_CASE") != "N";
+    if (is_yes(attribute("FORCE_IDENTIFIERS_TO_UPPERCASE"))) settings.forced_case = db::LetterCase::Upper;
+    if (is_yes(attribute("FORCE_IDENTIFIERS_TO_LOWERCASE"))) settings.forced_case = db::LetterCase::Lower;
+    settings.has_booleans = is_yes(attribute("SUPPORTS_BOOLEAN_DATA_TYPE"));
+    settings.has_timestamps = is_yes(attribute("SUPPORTS_TIMESTAMP_DATA_TYPE"));
+    if (settings.product != Product::SqlServer) return;
+    if (is_yes(attribute("MSSQL_DOUBLE_DECIMAL_SEPARATOR"))) settings.schema_separator = "..";
+    if (is_yes(attribute("MSSQLUseIntegratedSecurity"))) throw unsupported("integrated security is not supported");
+  }
+
+  void read_address(db::Settings& settings) const {
+    settings.transport = usual_transport(settings.product);
+    settings.database = expanded(element_.text_at("database"));
+    if (settings.product == Product::Sqlite) return apply_jdbc_url(settings, "jdbc:sqlite:" + settings.database);
+    settings.host = trimmed(expanded(element_.text_at("server")));
+    settings.port =
+        trimmed(expanded(attribute("PORT_NUMBER").empty() ? element_.text_at("port") : attribute("PORT_NUMBER")));
+    if (settings.port == "-1") settings.port.clear();
+    // Kettle pastes the name into a URL, so people put options behind it.
+    const size_t options = settings.database.find(settings.product == Product::SqlServer ? ';' : '?');
+    if (options == std::string::npos) return;
+    const std::string rest = settings.database.substr(options);
+    settings.database.resize(options);
+    apply_url_options(settings, rest);
+  }
+
+  // A connection keeps the options of every type that it ever had.
+  void read_options(db::Settings& settings) const {
+    constexpr std::string_view prefix = "EXTRA_OPTION_";
+    for (const auto& [code, value] : attributes_) {
+      const size_t dot = code.find('.');
+      if (!code.starts_with(prefix) || dot == std::string::npos || value == "><EMPTY><") continue;
+      if (product_of(code.substr(prefix.size(), dot - prefix.size())) != product_of(element_.text_at("type"))) continue;
+      settings.set_option(code.substr(dot + 1), variables_.expand(value));
+    }
+  }
+
+  void read_jndi(db::Settings& settings) const {
+    const std::string name = expanded(element_.text_at("database"));
+    std::string folder = variables_.get("KETTLE_JNDI_ROOT");
+    if (folder.empty())
+      folder = std::filesystem::exists("simple-jndi") ? "simple-jndi" : kettle_folder(variables_) + "/simple-jndi";
+    const std::string path = folder + "/jdbc.properties";
+    Variables entries;
+    for (auto& [key, value] : parse_properties(read_small_file(path))) entries.set(key, std::move(value));
+    if (entries.find(name + "/url") == nullptr) throw environment("\"{}\" has no line for {}/url", path, name);
+    settings.user = expanded(entries.get(name + "/user"));
+    settings.password = password_from(entries.get(name + "/password"), variables_);
+    settings.jdbc_driver = entries.get(name + "/driver");
+    apply_jdbc_url(settings, expanded(entries.get(name + "/url")));
+  }
+
+  const XmlElement& element_;
+  const Variables& variables_;
+  std::map<std::string, std::string> attributes_;
+};
+
+db::Settings settings_of(const XmlElement& element, const DocumentRun& run, const Variables& variables) {
+  try {
+    db::Settings settings = Definition(element, variables).settings();
+    settings.values = run.resources().values;
+    if (settings.transport == db::Transport::Sqlite && settings.database != ":memory:") {
+      if (settings.database.empty()) throw invalid("it names no file");
+      settings.database = local_path(settings.database, run.resources().path_maps);
+    }
+    return settings;
+  } catch (Error& error) {
+    error.message = fmt::format("connection \"{}\": {}", element.text_at("name"), error.message);
+    throw;
+  }
+}
+
+}  // namespace
+
+db::Settings connection_settings(const DocumentRun& run, std::string_view name, const Variables& variables) {
+  if (name.empty()) throw invalid("it names no database connection");
+  const std::string wanted = variables.expand(name);
+  const auto shared = shared_documents(run, wanted, variables);
+  std::vector<const XmlElement*> elements;
+  const auto add = [&](const XmlElement& root) {
+    for (const XmlElement* element : root.name == "connection" ? std::vector{&root} : root.all("connection"))
+      elements.push_back(element);
+  };
+  for (const auto& document : shared) add(document->root);
+  add(run.document().root);
+  std::vector<std::string> names;
+  for (const XmlElement* element : elements) {
+    names.push_back(element->text_at("name"));
+    if (!equals_ignoring_case(names.back(), wanted) && names.back() != name) continue;
+    db::Settings settings = settings_of(*element, run, variables);
+    require_transport(settings);
+    return settings;
+  }
+  throw environment("neither the document nor shared.xml defines the connection {}.{}", shown(wanted),
+                    suggestion(wanted, names));
+}
+
+std::shared_ptr<db::Connection> connect(const DocumentRun& run, std::string_view name) {
+  return run.resources().connections->take(connection_settings(run, name, *run.variables()),
+                                           [stop = run.stop_token()] { return stop.stop_requested(); });
+}
+
+}  // namespace samovar::kettle

@@ -1,0 +1,79 @@
+#include "kettle/password.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/local_file.hpp"
+#include "base/strings.hpp"
+
+namespace samovar::kettle {
+namespace {
+
+// A number's bytes, lowest first.
+std::string bytes_of(std::string_view digits, unsigned base) {
+  std::string bytes;
+  for (const char digit : digits) {
+    size_t carry = std::string_view("0123456789abcdef").substr(0, base).find(static_cast<char>(std::tolower(digit)));
+    if (carry == std::string_view::npos) throw invalid("the encrypted password is damaged");
+    for (char& byte : bytes) {
+      carry += static_cast<uint8_t>(byte) * base;
+      byte = static_cast<char>(carry);
+      carry >>= 8;
+    }
+    if (carry > 0) bytes += static_cast<char>(carry);
+  }
+  return bytes;
+}
+
+// The password's bytes are a signed number, which is stored in hex after an exclusive or with a fixed one.
+std::string decrypted(std::string_view hex, const Variables& variables) {
+  const std::string seed = variables.get("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED");
+  const bool is_negative = hex.starts_with('-');
+  std::string bytes = bytes_of(hex.substr(is_negative ? 1 : 0), 16);
+  std::string key = bytes_of(seed.empty() ? "0933910847463829827159347601486730416058" : seed, 10);
+  const size_t size = std::max(bytes.size(), key.size()) + 1;
+  bytes.resize(size);
+  key.resize(size);
+  for (size_t i = 0, carry = 1; i < size; ++i) {
+    if (is_negative) {
+      carry += static_cast<uint8_t>(~bytes[i]);
+      bytes[i] = static_cast<char>(carry);
+      carry >>= 8;
+    }
+    bytes[i] = static_cast<char>(bytes[i] ^ key[i]);
+  }
+  bytes.erase(bytes.find_last_not_of(is_negative ? '\xFF' : '\0') + 1);
+  std::ranges::reverse(bytes);
+  return hex.empty() ? "" : bytes;
+}
+
+std::optional<std::string> reference(std::string_view text, std::string_view start) {
+  if (!text.starts_with(start) || !text.ends_with('}')) return std::nullopt;
+  return std::string(text.substr(start.size(), text.size() - start.size() - 1));
+}
+
+}  // namespace
+
+std::string password_from(std::string_view option, const Variables& variables) {
+  constexpr std::string_view prefix = "Encrypted ";
+  const auto plain = [&](const std::string& text) {
+    return text.starts_with(prefix) ? decrypted(trimmed(std::string_view(text).substr(prefix.size())), variables)
+                                    : text;
+  };
+  std::string text = variables.expand(plain(std::string(option)));
+  if (const auto name = reference(text, "${env:")) {
+    const char* value = std::getenv(name->c_str());
+    if (value == nullptr)
+      throw environment("the password is to come from the shell's variable {}, which is not set", *name);
+    text = value;
+  } else if (const auto path = reference(text, "${file:")) {
+    text = read_small_file(*path);
+    text.resize(std::min(text.size(), text.find_first_of("\r\n")));
+  } else if (reference(option, "${") && option == text) {
+    require_no_variables(text);
+  }
+  return plain(text);
+}
+
+}  // namespace samovar::kettle

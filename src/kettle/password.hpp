@@ -1,0 +1,12 @@
+#pragma once
+
+#include "document/variables.hpp"
+
+namespace samovar::kettle {
+
+// What a password option stands for, once its variables are replaced: the text itself, Kettle's `Encrypted ` form of
+// it,
+// `${env:NAME}` for a variable of the shell, or `${file:PATH}` for a file's first line. Errors never show it.
+std::string password_from(std::string_view option, const Variables& variables);
+
+}  // namespace samovar::kettle
