@@ -10,3 +10,4 @@ pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 # Database clients are loaded on first use, so only their headers are needed.
 find_path(LIBPQ_HEADERS libpq-fe.h PATH_SUFFIXES postgresql REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)

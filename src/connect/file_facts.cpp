@@ -7,15 +7,15 @@ namespace samovar {
 
 FileFacts facts_of(const FileSystem& files, const std::string& path) {
   const std::string location = files.current_location(path);
-  struct stat status{}, link{};
+  struct stat status{};
   if (stat(location.c_str(), &status) != 0) return {};
   return {.exists = true,
           .is_folder = S_ISDIR(status.st_mode),
-          .is_link = lstat(location.c_str(), &link) == 0 && S_ISLNK(link.st_mode),
           .is_readable = access(location.c_str(), R_OK) == 0,
           .is_writable = access(location.c_str(), W_OK) == 0,
           .size = S_ISREG(status.st_mode) ? status.st_size : 0,
-          .modified = (status.st_mtim.tv_sec * 1000) + (status.st_mtim.tv_nsec / 1'000'000)};
+          .modified = (status.st_mtim.tv_sec * 1000) + (status.st_mtim.tv_nsec / 1'000'000),
+          .identity = {status.st_dev, status.st_ino}};
 }
 
 }  // namespace samovar

@@ -17,6 +17,14 @@ constexpr std::array<Mark, 5> marks = {{{"\xEF\xBB\xBF", "UTF-8"},
                                         {"\xFF\xFE", "UTF-16LE"},
                                         {"\xFE\xFF", "UTF-16BE"}}};
 
+// Returns its size.
+size_t take_mark(std::string_view bytes, std::string& charset) {
+  const auto* mark = std::ranges::find_if(marks, [&](const Mark& known) { return bytes.starts_with(known.bytes); });
+  if (mark == marks.end()) return 0;
+  charset = mark->charset;
+  return mark->bytes.size();
+}
+
 size_t count_of(char byte, std::string_view text) {
   size_t count = 0;
   for (size_t at = 0; (at = text.find(byte, at)) != std::string_view::npos; ++at) ++count;
@@ -34,11 +42,7 @@ void TextDecoder::start() {
   std::string head;
   const auto may_become = [&](const Mark& mark) { return mark.bytes.starts_with(head) && mark.bytes != head; };
   for (char byte = 0; std::ranges::any_of(marks, may_become) && source_.read(&byte, 1) == 1;) head += byte;
-  const auto* mark = std::ranges::find_if(marks, [&](const Mark& known) { return head.starts_with(known.bytes); });
-  if (mark != marks.end()) {
-    charset_ = mark->charset;
-    head.erase(0, mark->bytes.size());
-  }
+  head.erase(0, take_mark(head, charset_));
   if (is_utf8(charset_)) {
     decoded_ = head;
     return;
@@ -68,6 +72,20 @@ size_t TextDecoder::read(char* out, size_t capacity) {
   const size_t count = decoded_.copy(out, capacity, taken_);
   taken_ += count;
   return count;
+}
+
+std::string read_whole(ByteSource& source, const std::string& name, size_t limit) {
+  if (source.stored_size().value_or(0) > limit)
+    throw invalid("\"{}\" is larger than the limit of {} MiB", name, limit >> 20);
+  return source.read_all(limit);
+}
+
+std::string decode_text(std::string_view bytes, const std::string& name, std::string charset) {
+  bytes.remove_prefix(take_mark(bytes, charset));
+  std::string text;
+  if (!Transcoder(charset, "UTF-8").convert(bytes, true, text))
+    throw wrong_encoding(name, count_line_ends(text) + 1, charset);
+  return text;
 }
 
 Error wrong_encoding(std::string_view file, uint64_t line, std::string_view charset) {

@@ -29,6 +29,11 @@ class TextDecoder {
   bool has_failed_ = false, has_ended_ = false;
 };
 
+// A whole file, up to `limit` bytes. `name` is for errors.
+std::string read_whole(ByteSource& source, const std::string& name, size_t limit);
+// The same decoding for a whole file, and checked.
+std::string decode_text(std::string_view bytes, const std::string& name, std::string charset);
+
 // For bytes that do not fit a file's encoding.
 Error wrong_encoding(std::string_view file, uint64_t line, std::string_view charset);
 

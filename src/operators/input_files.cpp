@@ -1,56 +1,74 @@
 #include "operators/input_files.hpp"
 
-#include "connect/file_facts.hpp"
-#include "engine/rejects.hpp"
+#include <utility>
+
+#include "operators/sequential.hpp"
 
 namespace samovar {
 
 InputFiles one_file(const std::string& path, const std::string& name) {
-  return {.description = path, .required = {path}, .list = [=](Ports& /*ports*/) {
-            return std::vector{InputFile{path, name}};
+  return {.description = path, .required = {path}, .list = [=](Ports& /*ports*/, const InputFiles::Take& take) {
+            take({{path, name}});
           }};
 }
 
-InputFiles files_named_by(const Stream& rows, const Expr& name) {
-  const auto list = [name](Ports& ports) {
+InputFiles files_for_rows(
+    const Stream& rows, const std::vector<Expr>& values, Pace pace,
+    std::function<std::vector<InputFile>(const FileSystem&, const std::vector<std::string>&)> find) {
+  const auto list = [values, pace, find = std::move(find)](Ports& ports, const InputFiles::Take& take) {
     std::vector<InputFile> files;
-    for_each_row(ports, {name}, [&](const Batch& row, const std::vector<std::string>& texts) {
-      if (texts[0].empty()) throw invalid("row {} has no file name in {}", files.size() + 1, describe(name));
-      files.push_back({ports.run().files.resolve(texts[0]), texts[0], row});
-    });
-    return files;
+    while (const auto parcel = ports.read()) {
+      for_each_row(ports, *parcel, values, [&](size_t row, const std::vector<std::string>& texts) {
+        for (InputFile& file : find(ports.run().files, texts))
+          files.emplace_back(std::move(file)).row = parcel->slice(row, 1);
+      });
+      if (pace == Pace::AsNamesArrive && !take(std::exchange(files, {}))) return;
+    }
+    take(std::move(files));
   };
-  return {.description = "the files named by " + describe(name), .inputs = {rows}, .list = list};
+  return {.description = "the files named by " + describe(values.front()), .inputs = {rows}, .list = list};
+}
+
+InputFiles files_named_by(const Stream& rows, const Expr& name, Pace pace) {
+  return files_for_rows(rows, {name}, pace, [name](const FileSystem& files, const std::vector<std::string>& texts) {
+    if (texts[0].empty()) throw invalid("a row has no file name in {}", describe(name));
+    return std::vector{InputFile{files.resolve(texts[0]), texts[0]}};
+  });
+}
+
+InputFiles changed(InputFiles files, std::function<void(Ports&, std::vector<InputFile>&)> change) {
+  files.list = [list = std::move(files.list), change = std::move(change)](Ports& ports, const InputFiles::Take& take) {
+    list(ports, [&](std::vector<InputFile> group) {
+      change(ports, group);
+      return take(std::move(group));
+    });
+  };
+  return files;
+}
+
+InputFiles packed(InputFiles files, Packing packing) {
+  return changed(std::move(files), [packing](Ports& /*ports*/, std::vector<InputFile>& group) {
+    for (InputFile& file : group) file.packing = packing;
+  });
 }
 
 void for_each_file(Ports& ports, const InputFiles& files, const std::function<bool(const InputFile&)>& read) {
-  const std::vector<InputFile> listed = files.list(ports);
   Counters& counters = ports.counters();
-  std::vector<uint64_t> ends;
-  ends.reserve(listed.size());
-  for (const InputFile& file : listed)
-    ends.push_back(counters.bytes_total += facts_of(ports.run().files, file.path).size);
-  for (size_t i = 0; i < listed.size(); ++i) {
-    ports.throw_if_cancelled();
-    if (files.on_read) files.on_read(listed[i].path);
-    const bool goes_on = read(listed[i]);
-    counters.bytes_done = ends[i];
-    if (!goes_on) return;
-  }
-}
-
-void for_each_row(Ports& ports, const std::vector<Expr>& values,
-                  const std::function<void(const Batch&, const std::vector<std::string>&)>& visit) {
-  while (const auto parcel = ports.read()) {
-    RowErrors errors;
-    const std::vector<Column> columns = Evaluation(*parcel, errors)(values);
-    if (!errors.empty()) throw first_row_error(*parcel, errors, ports.run().origins);
-    std::vector<std::string> texts(columns.size());
-    for (size_t row = 0; row < parcel->rows; ++row) {
-      for (size_t i = 0; i < columns.size(); ++i) texts[i] = columns[i].view<Text>()[row].view();
-      visit(parcel->slice(row, 1), texts);
+  files.list(ports, [&](std::vector<InputFile> group) {
+    for (InputFile& file : group) {
+      file.facts = facts_of(ports.run().files, file.path);
+      counters.bytes_total += file.facts.size;
     }
-  }
+    for (const InputFile& file : group) {
+      ports.throw_if_cancelled();
+      if (files.on_read && file.facts.exists) files.on_read(file.path);
+      const uint64_t end = counters.bytes_done + file.facts.size;
+      const bool goes_on = read(file);
+      counters.bytes_done = end;
+      if (!goes_on) return false;
+    }
+    return true;
+  });
 }
 
 }  // namespace samovar

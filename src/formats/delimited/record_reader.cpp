@@ -6,12 +6,12 @@
 #include "formats/delimited/tokenizer.hpp"
 
 namespace samovar::delimited {
-namespace {
 
-Error unfinished_record(const Reading& reading, uint64_t line, std::string_view text, bool is_too_long) {
+Error unfinished_record(const Reading& reading, uint64_t line, std::string_view text) {
+  const bool is_too_long = text.size() > RecordReader::longest_record;
   Tokenizer tokenizer(reading.syntax);
   tokenizer.read(text);
-  std::string cause = "the file ends before this record has all its fields";
+  std::string cause = "the file ends before the delimiter of field " + std::to_string(tokenizer.size());
   if (tokenizer.stopped_inside_quotes()) {
     cause = fmt::format("the quote that opens field {} is never closed", tokenizer.size() + 1);
     if (is_too_long) cause += fmt::format(" within the limit of {} MiB", RecordReader::longest_record >> 20);
@@ -21,8 +21,6 @@ Error unfinished_record(const Reading& reading, uint64_t line, std::string_view 
   return invalid("\"{}\", line {}: {}: {}", reading.name, line, cause,
                  shown(text.substr(0, text.find_first_of("\r\n"))));
 }
-
-}  // namespace
 
 Extent measure(const Reading& reading, std::string_view text, size_t most_records) {
   const auto scanned = reading.scanner ? reading.scanner->measure(text, most_records) : std::nullopt;
@@ -118,8 +116,8 @@ std::optional<Chunk> RecordReader::next(size_t most_records, size_t most_bytes) 
       return chunk;
     }
     if (has_ended_ && empty_lines == text.size()) return std::nullopt;
-    if (has_added_end_ || text.size() > longest_record)
-      throw unfinished_record(*reading_, line_, text, !has_added_end_);
+    if (has_added_end_ || (has_ended_ && reading_->syntax.needs_last_end) || text.size() > longest_record)
+      throw unfinished_record(*reading_, line_, text);
     if (has_ended_) {
       end_last_record();
     } else {

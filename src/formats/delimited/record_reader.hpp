@@ -32,7 +32,7 @@ class RecordReader {
   RecordReader(ByteSource& source, const std::string& name, const std::string& charset, Syntax syntax,
                size_t read_size);
 
-  // At least one record, and no more than fit both limits; nothing at the end. The last needs no end of its own.
+  // At least one record, and no more than fit both limits; nothing at the end.
   std::optional<Chunk> next(size_t most_records, size_t most_bytes = SIZE_MAX);
   // The text that follows, without taking it: that many lines, unless the file ends or they are very long.
   std::string_view peek_lines(size_t count);
@@ -41,6 +41,7 @@ class RecordReader {
 
   const std::shared_ptr<const Reading>& reading() const { return reading_; }
   void set_syntax(Syntax syntax);
+  bool has_text_at_hand() const { return begin_ < end_; }
   // Of the next record, in bytes of UTF-8.
   uint64_t position() const { return position_; }
 
@@ -58,6 +59,9 @@ class RecordReader {
   uint64_t line_ = 1, position_ = 0;
   bool has_ended_ = false, has_added_end_ = false;
 };
+
+// For a text that does not start with a whole record.
+Error unfinished_record(const Reading& reading, uint64_t line, std::string_view text);
 
 // The first records of a text that lies in a Buffer.
 Extent measure(const Reading& reading, std::string_view text, size_t most_records);

@@ -1,8 +1,8 @@
 #include <set>
 
 #include "data/column_builder.hpp"
-#include "kettle/read_field.hpp"
-#include "operators/read_text_files.hpp"
+#include "kettle/read_row.hpp"
+#include "operators/read_delimited.hpp"
 
 namespace samovar::kettle {
 namespace {
@@ -36,48 +36,45 @@ InputFiles files_of(const Options& options, StepContext& step) {
     if (options.file.empty()) throw invalid("it needs a value").at({.option = "filename"});
     return one_file(step.path(options.file), options.file.text);
   }
-  const Fields names = step.fields();
-  InputFiles files = files_named_by(step.input(), names.as(Type::String, require(names, options.file_field)));
+  InputFiles files = files_in_field(step, step.input(), options.file_field, Pace::AllNamesFirst);
   if (!options.parallel || step.variables().get("Internal.Step.Unique.Count") == "1") return files;
   if (step.copy().count > 1)
     throw unsupported("parallel copies that are paired with another step's cannot take file names");
   // Each copy may have been sent each name.
-  files.list = [list = files.list](Ports& ports) {
-    std::vector<InputFile> listed = list(ports);
+  return changed(files, [](Ports& /*ports*/, std::vector<InputFile>& all) {
     std::set<std::string> seen;
-    std::erase_if(listed, [&](const InputFile& file) { return !seen.insert(file.path).second; });
-    return listed;
-  };
-  return files;
+    std::erase_if(all, [&](const InputFile& file) { return !seen.insert(file.path).second; });
+  });
 }
 
+template <Packing Packed>
 void bind(const Options& options, StepContext& step) {
-  TextFiles input{.files = files_of(options, step),
-                  .charset = charset_or_default(step, options.encoding),
-                  .syntax = {options.separator, options.enclosure},
-                  .header_records = options.header ? 1U : 0U,
-                  .empty_is_null = step.settings().empty_is_null};
-  if (options.parallel) input.share = {step.copy().number, step.copy().count};
-  for (const ReadField& declared : options.fields) {
-    input.columns.emplace_back(declared.field()).format.encoding = options.encoding;
-  }
-  if (options.includes_name && !options.file_field.empty()) {
-    input.file_fields.push_back(
-        {{options.file_field.text}, [](const InputFile& file) { return constant_text(file.name); }});
-  }
+  DelimitedText text{.charset = charset_or_default(step, options.encoding),
+                     .syntax = {options.separator, options.enclosure},
+                     .header_records = options.header ? 1U : 0U,
+                     .empty_is_null = step.settings().empty_is_null};
+  if (options.parallel) text.share = {step.copy().number, step.copy().count};
+  for (const ReadField& field : options.fields)
+    text.fields.emplace_back(field.field()).format.encoding = options.encoding;
 
-  const Fields raw(input.raw_schema(), step.settings());
-  Fields fields({}, step.settings());
-  for (const Field& field : input.columns)
-    append_read(fields, field, raw[fields.size()].value, step.settings(), options.lazy);
-  for (const FileField& constant : input.file_fields) fields.append(constant.field, raw[fields.size()].value);
-  if (!options.row_number.empty())
-    fields.append({options.row_number, Type::Integer, {.length = 10}}, raw[raw.size() - 1].value);
-  step.emit(read_text_files(step, std::move(input), fields));
+  FileRows rows{packed(files_of(options, step), Packed), text.columns()};
+  if (options.adds_result) rows.files.on_read = step.result_file_adder();
+  ReadRow row(step, std::move(rows));
+  for (const Field& field : text.fields) row.add_read(field, row.column(row.size()), options.lazy);
+  if (options.includes_name && !options.file_field.empty()) {
+    row.add({{{options.file_field.text}, [](const InputFile& file) { return constant_text(file.name); }}});
+  }
+  if (!options.row_number.empty()) row.add_row_number(options.row_number, true);
+  step.emit(row.finish(read_delimited(step, std::move(text))).rows);
 }
 
-const Step registration =
-    define_step("CsvInput", bind).stateless("parallel").rejects("CSVINPUT001", true).doc("Reads delimited text files.");
+const Step plain = define_step("CsvInput", bind<Packing::None>)
+                       .stateless("parallel")
+                       .rejects("CSVINPUT001", true)
+                       .doc("Reads delimited text files.");
+const Step gzipped = define_step("ParallelGzipCsvInput", bind<Packing::Gzip>)
+                         .stateless("parallel")
+                         .doc("Reads delimited text files that are compressed with gzip.");
 
 }  // namespace
 }  // namespace samovar::kettle

@@ -1,0 +1,187 @@
+#include "connect/unpack.hpp"
+
+#include <unzip.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "base/buffer.hpp"
+#include "base/error.hpp"
+
+namespace samovar {
+namespace {
+
+class Unpacker : public ByteSource {
+ public:
+  Unpacker(const FileSystem& files, std::string path, std::string_view format)
+      : path_(std::move(path)), format_(format), source_(files.open(path_)) {}
+
+  size_t read(char* out, size_t capacity) final {
+    constexpr uint64_t free_bytes = uint64_t{256} << 20, most_growth = 2000;
+    const size_t count = inflate_into(out, std::min<size_t>(capacity, INT_MAX));
+    if ((unpacked_ += count) > free_bytes + (most_growth * stored_size().value_or(stored_position()))) {
+      throw invalid("\"{}\" unpacks to more than the limit of {} times its size", path_, most_growth);
+    }
+    return count;
+  }
+  std::optional<uint64_t> stored_size() const final { return source_->stored_size(); }
+  uint64_t stored_position() const override { return source_->stored_position(); }
+
+ protected:
+  virtual size_t inflate_into(char* out, size_t capacity) = 0;
+
+  Error damaged(std::string_view reason) const {
+    return invalid("\"{}\" is damaged or not a {} file: {}", path_, format_, reason);
+  }
+  // Empty at the end.
+  std::string_view more_input() { return {input_.data(), source_->read(input_.data(), input_.size())}; }
+
+ private:
+  std::string path_;
+  std::string_view format_;
+  std::unique_ptr<ByteSource> source_;
+  Buffer input_{size_t{128} << 10};
+  uint64_t unpacked_ = 0;
+};
+
+// Several streams may follow each other.
+class Gzip final : public Unpacker {
+ public:
+  Gzip(const FileSystem& files, const std::string& path) : Unpacker(files, path, "gzip") {
+    constexpr int with_gzip_header = 16;
+    if (inflateInit2(&stream_, MAX_WBITS + with_gzip_header) != Z_OK) throw std::bad_alloc();
+  }
+  Gzip(const Gzip&) = delete;
+  Gzip& operator=(const Gzip&) = delete;
+  ~Gzip() override { inflateEnd(&stream_); }
+
+ private:
+  size_t inflate_into(char* out, size_t capacity) override {
+    stream_.next_out = reinterpret_cast<Bytef*>(out);
+    stream_.avail_out = capacity;
+    while (true) {
+      // Tapes and some tools pad a file with zeros.
+      for (; !is_inside_ && stream_.avail_in > 0 && *stream_.next_in == 0; --stream_.avail_in) ++stream_.next_in;
+      is_inside_ |= stream_.avail_in > 0;
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      if (status == Z_STREAM_END) {
+        inflateReset(&stream_);
+        is_inside_ = false;
+      } else if (status != Z_OK && status != Z_BUF_ERROR) {
+        throw damaged(stream_.msg == nullptr ? "bad data" : stream_.msg);
+      }
+      if (stream_.avail_out < capacity) return capacity - stream_.avail_out;
+      if (stream_.avail_in > 0) continue;
+      const std::string_view input = more_input();
+      if (input.empty() && is_inside_) throw damaged("it is cut short");
+      if (input.empty()) return 0;
+      stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
+      stream_.avail_in = input.size();
+    }
+  }
+
+  z_stream stream_{};
+  bool is_inside_ = false;
+};
+
+class Zstd final : public Unpacker {
+ public:
+  Zstd(const FileSystem& files, const std::string& path) : Unpacker(files, path, "zstd") {
+    if (!stream_) throw std::bad_alloc();
+  }
+
+ private:
+  size_t inflate_into(char* out, size_t capacity) override {
+    ZSTD_outBuffer output{out, capacity, 0};
+    while (true) {
+      if (is_inside_ || input_.pos < input_.size) {
+        const size_t awaited = ZSTD_decompressStream(stream_.get(), &output, &input_);
+        if (ZSTD_isError(awaited) != 0) throw damaged(ZSTD_getErrorName(awaited));
+        is_inside_ = awaited > 0;
+      }
+      if (output.pos > 0) return output.pos;
+      if (input_.pos < input_.size) continue;
+      const std::string_view input = more_input();
+      if (input.empty() && is_inside_) throw damaged("it is cut short");
+      if (input.empty()) return 0;
+      input_ = {input.data(), input.size(), 0};
+    }
+  }
+
+  std::unique_ptr<ZSTD_DStream, decltype(&ZSTD_freeDStream)> stream_{ZSTD_createDStream(), ZSTD_freeDStream};
+  ZSTD_inBuffer input_{};
+  bool is_inside_ = false;
+};
+
+class Zip final : public Unpacker {
+ public:
+  Zip(const FileSystem& files, const std::string& path)
+      : Unpacker(files, path, "zip"), archive_(unzOpen64(files.current_location(path).c_str()), unzClose) {
+    unz_global_info64 info{};
+    if (!archive_ || unzGetGlobalInfo64(archive_.get(), &info) != UNZ_OK) throw damaged("it has no list of members");
+    members_ = info.number_entry;
+  }
+
+  // Moves to the next member, and gives its name.
+  std::optional<std::string> next() {
+    if (visited_ == members_) return std::nullopt;
+    unz_file_info64 info{};
+    name_.resize(UINT16_MAX);
+    if ((visited_++ > 0 && unzGoToNextFile(archive_.get()) != UNZ_OK) ||
+        unzGetCurrentFileInfo64(archive_.get(), &info, name_.data(), name_.size(), nullptr, 0, nullptr, 0) != UNZ_OK) {
+      throw damaged("its list of members cannot be read");
+    }
+    name_.resize(info.size_filename);
+    is_encrypted_ = (info.flag & 1) != 0;
+    return name_;
+  }
+
+  void open_member() {
+    if (is_encrypted_) throw unsupported("the zip member {} has a password, which is not supported", shown(name_));
+    if (unzOpenCurrentFile(archive_.get()) != UNZ_OK) throw damaged(shown(name_) + " is neither stored nor deflated");
+    is_open_ = true;
+  }
+
+  uint64_t stored_position() const override { return unzGetCurrentFileZStreamPos64(archive_.get()); }
+
+ private:
+  size_t inflate_into(char* out, size_t capacity) override {
+    if (!is_open_) return 0;
+    const int count = unzReadCurrentFile(archive_.get(), out, capacity);
+    is_open_ = count > 0;
+    if (count < 0 || (count == 0 && (unzeof(archive_.get()) == 0 || unzCloseCurrentFile(archive_.get()) != UNZ_OK))) {
+      throw damaged(shown(name_) + " does not unpack to its size and checksum");
+    }
+    return count;
+  }
+
+  std::unique_ptr<void, decltype(&unzClose)> archive_;
+  uint64_t members_ = 0, visited_ = 0;
+  std::string name_;
+  bool is_encrypted_ = false, is_open_ = false;
+};
+
+}  // namespace
+
+void unpack(const FileSystem& files, const std::string& path, Packing packing,
+            const std::function<bool(const std::string&, ByteSource&)>& read,
+            const std::function<bool(const std::string&)>& wants) {
+  if (packing == Packing::Zip) {
+    Zip archive(files, path);
+    while (const std::optional<std::string> member = archive.next()) {
+      // macOS adds a folder of its own notes on the files.
+      if (member->ends_with('/') || member->starts_with("__MACOSX/") || (wants && !wants(*member))) continue;
+      archive.open_member();
+      if (!read(*member, archive)) return;
+    }
+    return;
+  }
+  std::unique_ptr<ByteSource> bytes;
+  if (packing == Packing::Gzip) bytes = std::make_unique<Gzip>(files, path);
+  if (packing == Packing::Zstd) bytes = std::make_unique<Zstd>(files, path);
+  read("", bytes ? *bytes : *files.open(path));
+}
+
+}  // namespace samovar

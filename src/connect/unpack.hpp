@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "connect/file_system.hpp"
+
+namespace samovar {
+
+enum class Packing { None, Gzip, Zip, Zstd };
+
+// Calls `read` with the unpacked bytes of a file, or of each file in a zip archive whose name `wants` accepts, until
+// it returns false. The member's name is "" outside an archive. Damaged data throws, at the latest at its end.
+void unpack(const FileSystem& files, const std::string& path, Packing packing,
+            const std::function<bool(const std::string& member, ByteSource& bytes)>& read,
+            const std::function<bool(const std::string& member)>& wants = {});
+
+}  // namespace samovar

@@ -1,0 +1,117 @@
+#include "operators/read_delimited.hpp"
+
+#include <algorithm>
+
+#include "formats/delimited/heading.hpp"
+#include "formats/delimited/split.hpp"
+
+namespace samovar {
+namespace {
+
+// Large enough to pay for its handing over, and small enough that all those on their way stay in the caches.
+size_t read_size(size_t threads) {
+  return std::clamp<size_t>((size_t{4} << 20) / (threads + 2), size_t{64} << 10, size_t{512} << 10);
+}
+
+// A file that was saved with another separator may have another decimal symbol too, and 1,5 must not become 15.
+void refuse_grouped_numbers(const Batch& raw, const std::vector<Field>& fields, RowErrors& errors) {
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (!is_numeric(fields[i].type)) continue;
+    const char other = fields[i].format.decimal == "," ? '.' : ',';
+    const ColumnView<Text> cells = raw.columns[i].view<Text>();
+    for (size_t row = 0; row < raw.rows; ++row) {
+      if (cells[row].view().find(other) == std::string_view::npos) continue;
+      errors.add(row,
+                 fmt::format("{} is ambiguous: the file does not have the declared separator, so \"{}\" may be its "
+                             "decimal symbol. Set the step's separator and decimal symbol to the file's",
+                             shown(cells[row].view()), other),
+                 fields[i].name);
+    }
+  }
+}
+
+class DelimitedReader {
+ public:
+  DelimitedReader(DelimitedText text, std::string step)
+      : text_(std::move(text)),
+        step_(std::move(step)),
+        columns_{Schema(text_.fields).names(), {}, text_.empty_is_null},
+        to_skip_(text_.skipped_records) {}
+
+  void read(const InputFile& file, RowSink& sink) {
+    if (columns_.wanted.empty()) columns_.wanted = sink.wanted();
+    const auto read_member = [&](const std::string& member, ByteSource& source) {
+      read(member.empty() ? file.path : file.path + '#' + member, source, sink);
+      return sink.room() > 0;
+    };
+    unpack(sink.ports().run().files, file.path, file.packing, read_member, file.wants_member);
+  }
+
+ private:
+  // Returns whether the file has another separator than the declared one.
+  bool read_heading(delimited::RecordReader& reader, Log& log) const {
+    for (size_t i = 0; i < text_.lines.preamble && !reader.peek_lines(1).empty(); ++i)
+      reader.skip(reader.peek_lines(1).size());
+    const auto [separator, title_lines] = delimited::read_heading(reader, columns_.names, text_.header_records);
+    const std::string& name = reader.reading()->name;
+    if (!separator.empty()) {
+      log.write(LogLevel::Basic, step_,
+                fmt::format("Reading \"{}\" with the separator that it has, {}", name, shown(separator)));
+    }
+    if (title_lines > 0) {
+      log.write(LogLevel::Basic, step_, fmt::format("Skipping {} lines above the header of \"{}\"", title_lines, name));
+    }
+    return !separator.empty();
+  }
+
+  void read(const std::string& name, ByteSource& source, RowSink& sink) {
+    Ports& ports = sink.ports();
+    delimited::RecordReader reader(source, name, text_.charset, text_.syntax, read_size(ports.run().threads));
+    const bool has_other_separator = read_heading(reader, ports.run().log);
+    const size_t file = ports.run().origins.add_file(name);
+    if (text_.limit_counts_headers) sink.charge(text_.header_records);
+    const uint64_t begin = text_.share.begin(source), end = text_.share.end(source);
+    while (reader.position() < begin && reader.next(SIZE_MAX, begin - reader.position())) ports.throw_if_cancelled();
+
+    delimited::LineSelection lines(reader, text_.lines, text_.header_records);
+    while (reader.position() < end && sink.room() > 0) {
+      std::optional<delimited::Chunk> chunk =
+          lines.next(to_skip_ > 0 ? to_skip_ : sink.room(), end - reader.position());
+      if (!chunk) break;
+      sink.report_progress(source);
+      const size_t records = chunk->records;
+      if (to_skip_ > 0) {
+        to_skip_ -= records;
+        ports.throw_if_cancelled();
+        continue;
+      }
+      sink.emit_later(records, [this, file, has_other_separator, chunk = *std::move(chunk)](RowErrors& errors) {
+        Batch raw = delimited::split(chunk, columns_, file, errors);
+        if (has_other_separator) refuse_grouped_numbers(raw, text_.fields, errors);
+        return raw;
+      });
+    }
+  }
+
+  const DelimitedText text_;
+  const std::string step_;
+  delimited::TextColumns columns_;
+  uint64_t to_skip_;
+};
+
+}  // namespace
+
+std::vector<Field> DelimitedText::columns() const {
+  std::vector<Field> texts;
+  texts.reserve(fields.size());
+  for (const Field& field : fields) texts.push_back({field.name});
+  return texts;
+}
+
+ReadFile read_delimited(const Builder& builder, DelimitedText text) {
+  if (!is_utf8(text.charset)) transcode("", text.charset, "UTF-8");
+  return [reader = std::make_shared<DelimitedReader>(std::move(text), builder.record().place.step)](
+             const InputFile& file, RowSink& sink) { reader->read(file, sink); };
+}
+
+}  // namespace samovar
