@@ -136,8 +136,8 @@ std::vector<Parameter> declared_parameters(const XmlDocument& document) {
 
 Resources with_log(const Resources& resources, Log& log) {
   // Names every member, so that a new one cannot be forgotten here.
-  const auto& [old_log, pool, memory, values, path_maps, spill_folder, threads, batch_rows] = resources;
-  return {log, pool, memory, values, path_maps, spill_folder, threads, batch_rows};
+  const auto& [old_log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections] = resources;
+  return {log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections};
 }
 
 Date current_time() {
