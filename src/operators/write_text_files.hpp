@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/plan.hpp"
+#include "expr/expression.hpp"
+#include "formats/archive/zip_writer.hpp"
+#include "formats/delimited/row_writer.hpp"
+#include "operators/output_files.hpp"
+
+namespace samovar {
+
+// The files of a text output, and what they hold beside the rows. Texts are UTF-8.
+struct TextFileLayout {
+  enum class Compression { None, Gzip, Zip };
+  // When a file that is appended to gets a header.
+  enum class AppendedHeader { Never, IfNew, Always };
+
+  OutputFiles files;
+  std::string charset = "UTF-8";
+  Compression compression = Compression::None;
+  std::function<ZipMember(const std::string& path)> zip_member;
+
+  std::string header;  // Before each file's first row.
+  bool header_without_rows = false;
+  AppendedHeader appended_header = AppendedHeader::IfNew;
+  std::string footer;  // After each part's last row. Where rows name the files, only in the last row's.
+  std::string ending;  // At the end of the last file, even without rows.
+
+  uint64_t part_rows = 0;  // 0 for one part. A part has at least one row.
+  bool part_counts_header = false;
+};
+
+struct TextOutput : TextFileLayout {
+  delimited::Spelling spelling;
+  std::vector<Expr> values;        // Text, one for each field of `spelling`.
+  std::vector<std::string> names;  // Of those fields, for messages.
+  Expr file_key;                   // Text. Needed if rows name the files.
+  size_t padded_row_bytes = 0;     // How long padding may make a row. Very long rows are made a few at a time.
+};
+
+// Writes the rows of `input` as delimited or fixed-width text, and passes them on.
+Stream write_text_files(Builder& builder, const Stream& input, TextOutput output);
+
+}  // namespace samovar
