@@ -170,12 +170,15 @@ void unpack(const FileSystem& files, const std::string& path, Packing packing,
             const std::function<bool(const std::string&)>& wants) {
   if (packing == Packing::Zip) {
     Zip archive(files, path);
+    bool has_found = !wants;
     while (const std::optional<std::string> member = archive.next()) {
       // macOS adds a folder of its own notes on the files.
       if (member->ends_with('/') || member->starts_with("__MACOSX/") || (wants && !wants(*member))) continue;
+      has_found = true;
       archive.open_member();
       if (!read(*member, archive)) return;
     }
+    if (!has_found) throw environment("\"{}\" has no member of the given name", path);
     return;
   }
   std::unique_ptr<ByteSource> bytes;

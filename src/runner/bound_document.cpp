@@ -1,5 +1,6 @@
 #include "runner/bound_document.hpp"
 
+#include "clover/graph.hpp"
 #include "engine/plan_passes.hpp"
 #include "kettle/transformation.hpp"
 
@@ -29,6 +30,9 @@ void BoundDocument::bind(const Session& session, const Request& request) {
         kettle::Invocation{.parameters = request.parameters, .arguments = request.arguments});
     if (root == "job") throw unsupported("Kettle jobs are not supported");
     problems_ = kettle::plan_transformation(*kettle_run_, plan_);
+  } else if (root == "Graph") {
+    dialect_ = Dialect::Clover;
+    problems_ = clover::plan_graph(*document_, session.variables(), request.parameters, plan_);
   } else {
     throw invalid("it is no Kettle transformation, Kettle job or Clover graph: its root element is <{}>", root);
   }

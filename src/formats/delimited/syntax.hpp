@@ -14,6 +14,7 @@ struct Syntax {
   std::string quote;
   std::string escape;  // Makes text of a separator outside quotes, of a quote inside them, and of itself.
   bool keeps_empty_lines = false;
+  bool keeps_doubled_quotes = false;
   bool needs_last_end = false;  // Otherwise the end of the file ends a record too.
   // In place of `separator`: for each field, the texts that end it, and nothing else does. So every record has all
   // its fields. "\n" stands for any line end.

@@ -84,8 +84,8 @@ bool Tokenizer::read_quoted() {
     if (!is_at(quote, position_)) {
       ++position_;
     } else if (is_at(quote, position_ + quote.size())) {
-      drop(quote.size());
-      position_ += quote.size();
+      if (!syntax_.keeps_doubled_quotes) drop(quote.size());
+      position_ += quote.size() * (syntax_.keeps_doubled_quotes ? 2 : 1);
     } else {
       return true;
     }

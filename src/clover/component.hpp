@@ -1,0 +1,77 @@
+#pragma once
+
+#include "clover/graph.hpp"
+#include "document/catalogue.hpp"
+#include "expr/fields.hpp"
+
+// All that a Clover component's file needs.
+namespace samovar::clover {
+
+// The records on an edge.
+struct Records {
+  Stream stream;
+  const Metadata& metadata;
+};
+
+// One node while it is bound. As for a Kettle step, binding reads no data, changes nothing outside, and throws Error.
+class NodeContext : public Builder {
+ public:
+  NodeContext(const Builder& builder, const Graph& graph) : Builder(builder), graph_(graph) {}
+
+  const std::string& id() const { return record().place.step; }
+  // Lives as long as the plan, and so does all metadata.
+  const Graph& graph() const { return graph_; }
+  Version version() const { return graph_.version; }
+  // The resolved path of an option that names one local file.
+  std::string path(const FilePath& option) const;
+
+  // By port.
+  const std::map<size_t, Records>& inputs() const { return inputs_; }
+  const std::map<size_t, const Metadata*>& outputs() const { return outputs_; }
+  // These throw if the port has no edge.
+  const Records& input(size_t port = 0) const;
+  const Metadata& output(size_t port = 0) const;
+  Fields fields(const Stream& stream) const { return {stream.schema, settings()}; }
+
+  // The stream must have the types of the port's metadata, and gets its names. A port without a call stays empty.
+  void emit(size_t port, Stream stream);
+  // To every output port.
+  void broadcast(const Stream& stream);
+
+ private:
+  friend class Planner;
+
+  const Graph& graph_;
+  std::map<size_t, Records> inputs_;
+  std::map<size_t, const Metadata*> outputs_;
+  std::map<size_t, Stream> emitted_;
+};
+
+struct ComponentType : TypeDescription {
+  static constexpr size_t any_number = SIZE_MAX;
+
+  ComponentType& doc(std::string_view text);
+  ComponentType& also(std::string_view id);
+  // It takes no edge at a higher port. Without this call: any number.
+  ComponentType& ports(size_t inputs, size_t outputs);
+  // All its edges have the same metadata, so one that names none takes another's.
+  ComponentType& keeps_metadata();
+
+  // Only checks the options when there is no context.
+  std::function<void(const XmlElement&, const OptionSource&, NodeContext*)> bind;
+  size_t input_ports = any_number, output_ports = any_number;
+  bool has_one_metadata = false;
+};
+
+using Component = Catalogue<ComponentType>::Entry;
+
+template <class Options>
+ComponentType define_component(std::string_view id, void (*bind)(const Options&, NodeContext&)) {
+  return {{{id}, {}, option_specs<Options>},
+          [bind](const XmlElement& element, const OptionSource& source, NodeContext* node) {
+            const auto options = load_options<Options>(element, source);
+            if (node != nullptr) bind(options, *node);
+          }};
+}
+
+}  // namespace samovar::clover

@@ -1,0 +1,77 @@
+#include "clover/file_urls.hpp"
+
+#include "expr/regex/java_regex.hpp"
+#include "operators/file_search.hpp"
+
+namespace samovar::clover {
+namespace {
+
+bool has_wildcard(std::string_view name) { return name.find_first_of("*?") != std::string_view::npos; }
+
+std::string as_pattern(std::string_view name) {
+  std::string pattern;
+  for (size_t sign = 0; (sign = name.find_first_of("*?")) != std::string_view::npos; name.remove_prefix(sign + 1)) {
+    pattern += JavaRegex::quote(name.substr(0, sign)) + (name[sign] == '*' ? ".*" : ".");
+  }
+  return pattern + JavaRegex::quote(name);
+}
+
+InputFile input_file(const NodeContext& node, const FilePath& option) {
+  const FileUrl url = parse_url(node, option, "/dev/stdin");
+  if (has_wildcard(folder_of(url.path)))
+    throw unsupported("wildcards in the names of folders are not supported").at(option.place);
+  InputFile file{.path = url.path, .name = option.text, .packing = url.packing};
+  if (url.member.empty()) return file;
+  file.wants_member = [pattern = JavaRegex(as_pattern(url.member), JavaRegex::Extent::Whole)](const std::string& name) {
+    return static_cast<bool>(pattern.find(name));
+  };
+  return file;
+}
+
+}  // namespace
+
+FileUrl parse_url(const NodeContext& node, const FilePath& option, const std::string& standard) {
+  std::string_view text = option.text;
+  FileUrl url;
+  if (text.starts_with("gzip:") || text.starts_with("zip:")) {
+    url.packing = text.starts_with("zip:") ? Packing::Zip : Packing::Gzip;
+    text.remove_prefix(text.find(':') + 1);
+    const size_t mark = text.find('#', text.starts_with('(') ? text.rfind(')') : 0);
+    if (mark != std::string_view::npos && url.packing == Packing::Zip) {
+      url.member = text.substr(mark + 1);
+      text = text.substr(0, mark);
+    }
+    if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  }
+  url.path = text == "-" ? standard : node.path({std::string(text), option.place});
+  return url;
+}
+
+InputFiles input_files(const NodeContext& node, const FilePath& url) {
+  InputFiles files;
+  std::vector<InputFile> named;
+  for (const std::string& part : split(url.text, ";")) {
+    if (trimmed(part).empty()) continue;
+    const InputFile& file = named.emplace_back(input_file(node, {std::string(trimmed(part)), url.place}));
+    if (!has_wildcard(file.path)) files.required.push_back(file.path);
+    files.description += (files.description.empty() ? "" : ", ") + file.path;
+  }
+  files.list = [named](Ports& ports, const InputFiles::Take& take) {
+    const FileSystem& system = ports.run().files;
+    std::vector<InputFile> listed;
+    for (const InputFile& file : named) {
+      if (!has_wildcard(file.path)) {
+        listed.push_back(file);
+        continue;
+      }
+      for (const std::string& path : find_in_folder(system, folder_of(file.path), {as_pattern(base_name(file.path))})) {
+        InputFile& found = listed.emplace_back(file);
+        found.path = found.name = path;
+      }
+    }
+    take(std::move(listed));
+  };
+  return files;
+}
+
+}  // namespace samovar::clover

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "connect/file_system.hpp"
+#include "document/options.hpp"
+#include "document/variables.hpp"
+
+namespace samovar::clover {
+
+// A graph's parameters. Those of the command line win, and then the first definition.
+class Parameters {
+ public:
+  // Reads the definitions under `global`, which may be null, and the files that they name.
+  Parameters(const XmlElement* global, const NamedValues& given, const Variables& root, const FileSystem& files);
+
+  // Replaces each ${NAME}, innermost first, by a parameter, or else by a variable of the environment or of the root.
+  // An unknown one stays.
+  std::string expand(std::string_view text) const;
+  // For load_options. Valid while this object lives.
+  OptionSource source() const;
+  // The resolved path of an expanded URL that names one local file.
+  std::string path(std::string_view url) const;
+
+ private:
+  struct Expansion;
+
+  void define(const std::string& name, const std::string& value);
+  void read_definitions(const XmlElement& parent, std::vector<FilePath>& files);
+  void read_file(const std::string& path, std::vector<FilePath>& files);
+
+  const Variables& root_;
+  const FileSystem& files_;
+  std::set<std::string> files_read_;
+  Variables values_;
+  Variables obstacles_;  // Why a parameter has no value here.
+};
+
+// With \n, \t, \r, \f, \b, \\ and escaped quotes as the characters that they stand for.
+std::string unescaped(std::string_view text);
+
+}  // namespace samovar::clover

@@ -1,0 +1,130 @@
+#include <utility>
+
+#include "clover/component.hpp"
+#include "operators/hops.hpp"
+
+namespace samovar::clover {
+
+// Binds the nodes in order, and lays the stream that each gives on its edges.
+class Planner {
+ public:
+  Planner(const Graph& graph, Plan& plan)
+      : graph_(graph), plan_(plan), metadata_ids_(graph.edges.size()), laid_(graph.edges.size()) {
+    for (const XmlElement* element : graph.globals("Metadata"))
+      declared_.emplace(graph.attribute(*element, "id"), element);
+  }
+
+  std::vector<Error> build() {
+    spread_metadata();
+    std::vector<Error> problems;
+    for (const size_t index : graph_.order) {
+      const GraphNode& node = graph_.nodes[index];
+      try {
+        bind(node);
+      } catch (const std::exception&) {
+        problems.push_back(current_error().at(place_of(node)));
+      }
+    }
+    return problems;
+  }
+
+ private:
+  Place place_of(const GraphNode& node) const { return {graph_.document.path, node.element->line, node.id}; }
+
+  // Gives an edge without metadata that of the edge that it refers to, or of one across a component that keeps it.
+  void spread_metadata() {
+    std::map<std::string, size_t> by_id;
+    for (size_t edge = 0; edge < graph_.edges.size(); ++edge) by_id.emplace(graph_.edges[edge].id, edge);
+    std::vector<std::vector<size_t>> heirs(graph_.edges.size());
+    std::deque<size_t> known;
+    for (size_t edge = 0; edge < graph_.edges.size(); ++edge) {
+      const std::string& id = graph_.edges[edge].metadata;
+      if (id.empty()) continue;
+      if (by_id.contains(id) && !declared_.contains(id)) {
+        heirs[by_id[id]].push_back(edge);
+      } else {
+        metadata_ids_[known.emplace_back(edge)] = id;
+      }
+    }
+    for (const GraphNode& node : graph_.nodes) {
+      const ComponentType* type = Catalogue<ComponentType>::find(node.type);
+      if (type == nullptr || !type->has_one_metadata || node.edges_in.empty()) continue;
+      const size_t first = node.edges_in.begin()->second;
+      for (const auto* side : {&node.edges_in, &node.edges_out}) {
+        for (const auto& [port, edge] : *side) {
+          heirs[first].push_back(edge);
+          heirs[edge].push_back(first);
+        }
+      }
+    }
+    for (; !known.empty(); known.pop_front()) {
+      for (const size_t heir : heirs[known.front()]) {
+        if (metadata_ids_[heir].empty()) metadata_ids_[known.emplace_back(heir)] = metadata_ids_[known.front()];
+      }
+    }
+  }
+
+  const Metadata& metadata_of(size_t edge) {
+    const std::string& id = metadata_ids_[edge];
+    if (const auto found = loaded_.find(id); found != loaded_.end()) return *found->second;
+    const Place place{.line = graph_.edges[edge].line};
+    const std::string name = shown(graph_.edges[edge].id);
+    if (id.empty()) throw invalid("the edge {} has no metadata", name).at(place);
+    if (!declared_.contains(id)) throw invalid("the edge {} has the missing metadata {}", name, shown(id)).at(place);
+    const XmlElement& element = *declared_[id];
+    auto metadata = std::make_shared<const Metadata>(
+        at_place({.line = element.line}, [&] { return load_metadata(element, graph_.parameters, graph_.version); }));
+    plan_.kept.push_back(metadata);
+    return *(loaded_[id] = metadata.get());
+  }
+
+  static void check_ports(const std::map<size_t, size_t>& edges, size_t count, std::string_view side) {
+    if (edges.empty() || edges.rbegin()->first < count) return;
+    throw unsupported("an edge at its {} port {} is not supported", side, edges.rbegin()->first);
+  }
+
+  void bind(const GraphNode& node) {
+    const ComponentType* type = Catalogue<ComponentType>::find(node.type);
+    if (type == nullptr) throw unsupported("the component type {} is not supported", shown(node.type));
+    check_ports(node.edges_in, type->input_ports, "input");
+    check_ports(node.edges_out, type->output_ports, "output");
+    const OptionSource source = graph_.parameters.source();
+    const auto is_laid = [this](const auto& end) { return laid_[end.second].has_value(); };
+    if (!std::ranges::all_of(node.edges_in, is_laid)) return type->bind(*node.element, source, nullptr);
+
+    StepRecord& record = plan_.add_step(place_of(node), std::string(type->ids.front()), 0, node.phase);
+    NodeContext context({plan_, record}, graph_);
+    for (const auto& [port, edge] : node.edges_in) {
+      const GraphNode& from = graph_.nodes[graph_.edges[edge].from.node];
+      if (from.phase > node.phase)
+        throw invalid("it is in phase {} but reads from the later phase {}", node.phase, from.phase);
+      context.inputs_.emplace(port, Records{*laid_[edge], metadata_of(edge)});
+      record.inputs.push_back({port, laid_[edge]->id});
+    }
+    for (const auto& [port, edge] : node.edges_out) context.outputs_[port] = &metadata_of(edge);
+    type->bind(*node.element, source, &context);
+    for (const auto& [port, edge] : node.edges_out) {
+      if (!context.emitted_.contains(port)) context.emit(port, empty_stream(context, context.output(port).schema()));
+      const Stream& stream = laid_[edge].emplace(context.emitted_.at(port));
+      record.outputs.push_back({port, stream.id});
+      context.name_stream(fmt::format("{}:{}", node.id, port), stream);
+    }
+  }
+
+  const Graph& graph_;
+  Plan& plan_;
+  std::map<std::string, const XmlElement*> declared_;
+  std::map<std::string, const Metadata*> loaded_;
+  std::vector<std::string> metadata_ids_;
+  std::vector<std::optional<Stream>> laid_;  // Unset after a node with a problem.
+};
+
+std::vector<Error> plan_graph(const XmlDocument& document, const Variables& root, const NamedValues& parameters,
+                              Plan& plan) {
+  const auto graph = std::make_shared<const Graph>(document, parameters, root, plan.run.files);
+  plan.kept.push_back(graph);
+  plan.counts_bytes = true;
+  return Planner(*graph, plan).build();
+}
+
+}  // namespace samovar::clover

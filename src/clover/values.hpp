@@ -1,0 +1,23 @@
+#pragma once
+
+#include "clover/metadata.hpp"
+#include "data/value_settings.hpp"
+#include "expr/expression.hpp"
+
+// How Clover reads, writes and stores the value of a field. A bad format throws here, and a bad value fails its row.
+namespace samovar::clover {
+
+// From text that is already trimmed, and in which empty is null. The result is fitted.
+Expr parse_value(const Expr& text, const FieldMetadata& field, const ValueSettings& settings);
+
+// A null becomes the field's text for null, or stays null if that is empty.
+Expr format_value(const Expr& value, const FieldMetadata& field, const ValueSettings& settings);
+
+// What a field holds once a value of its type is assigned: an integer must fit 32 bits, a decimal is cut to its scale
+// and must fit its length, and where null is not allowed it gives the default or fails.
+Expr fit_value(const Expr& value, const FieldMetadata& field, const ValueSettings& settings);
+
+// A constant; null if the field has no default.
+Expr default_value(const FieldMetadata& field, const ValueSettings& settings);
+
+}  // namespace samovar::clover

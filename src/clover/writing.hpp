@@ -1,0 +1,40 @@
+#pragma once
+
+#include "clover/component.hpp"
+#include "operators/write_text_files.hpp"
+
+// What Clover's writers of text have in common.
+namespace samovar::clover {
+
+struct WriterOptions {
+  FilePath url;
+  std::string charset = "ISO-8859-1";
+  bool appends = false, header = false, makes_folders = false;
+  int64_t records_per_file = 0, bytes_per_file = 0, skipped_records = 0, most_records = 0;
+  InputField partition_key;
+  std::string partition_tag, partition_table;
+
+  template <class Derived>
+  static void describe(OptionSet<Derived>& set) {
+    using Self = WriterOptions;
+    set.add("fileURL", &Self::url).doc("File to write, perhaps in a zip or gzip. Unset or \"-\": standard output.");
+    set.add("charset", &Self::charset).doc("Its encoding.");
+    set.add("append", &Self::appends).doc("Adds to the file if it exists.");
+    set.add("makeDirs", &Self::makes_folders).doc("Makes its folder if need be.");
+    set.add("outputFieldNames", &Self::header).doc("Starts each file with a header.");
+    set.add("recordsPerFile", &Self::records_per_file)
+        .doc("Splits the output. The $ signs in the name count the files from 0.");
+    set.add("bytesPerFile", &Self::bytes_per_file).doc("Not supported.");
+    set.add("recordSkip", &Self::skipped_records).doc("Records to leave out at the start.");
+    set.add("recordCount", &Self::most_records).doc("Most records to write. 0 writes all.");
+    set.add("partitionKey", &Self::partition_key)
+        .doc("Fields whose values pick the file. The # signs in the name count the files.");
+    set.add("partitionFileTag", &Self::partition_tag).doc("keyNameFileTag puts those values in the name instead.");
+    set.add("partition", &Self::partition_table).doc("Not supported.");
+  }
+};
+
+// Writes the records of input port 0. `output` has what each record and the header look like.
+void write_records(NodeContext& node, const WriterOptions& options, TextOutput output);
+
+}  // namespace samovar::clover
