@@ -104,6 +104,7 @@ void Bucket::sort() {
     const char* later = rows[std::min(i + ahead, rows.size() - 1)];
     __builtin_prefetch(later);
     __builtin_prefetch(later + 64);
+    __builtin_prefetch(later + 128);
     entries[i] = {key_word(RowPacker::key_of(rows[i]), 0), rows[i]};
   }
   const RadixSort sorted(entries);

@@ -18,7 +18,7 @@ Sorter::Sorter(std::shared_ptr<const RowPacker> packer, Ports& ports)
 
 // A bucket fits the L2 cache, and a block of every run fits a small part of the budget.
 size_t Sorter::bucket_rows() const {
-  const size_t bytes = std::clamp<size_t>(ports_.run().memory.limit() / (8 * most_runs), 16 << 10, 320 << 10);
+  const size_t bytes = std::clamp<size_t>(ports_.run().memory.limit() / (8 * most_runs), 16 << 10, 192 << 10);
   return std::clamp<size_t>(bytes / ((all_bytes_ / std::max<size_t>(all_rows_, 1)) + 1), 1,
                             2 * ports_.run().batch_rows);
 }
