@@ -41,7 +41,7 @@ def tidy(path: Path, setup: str) -> bool:
     mark = PASSED / key.hexdigest()
     if mark.exists():
         return True
-    result = subprocess.run(["clang-tidy-19", "--quiet", "-p", ROOT / "build", path], capture_output=True, check=False)
+    result = subprocess.run(["clang-tidy-22", "--quiet", "-p", ROOT / "build", path], capture_output=True, check=False)
     if result.returncode != 0:
         print((result.stdout or result.stderr).decode(), end="", flush=True)
         return False
@@ -51,7 +51,7 @@ def tidy(path: Path, setup: str) -> bool:
 
 def tidy_all(files: list[Path]) -> bool:
     PASSED.mkdir(parents=True, exist_ok=True)
-    setup = subprocess.check_output(["clang-tidy-19", "--version"], text=True) + (ROOT / ".clang-tidy").read_text()
+    setup = subprocess.check_output(["clang-tidy-22", "--version"], text=True) + (ROOT / ".clang-tidy").read_text()
     entries = json.loads((ROOT / "build" / "compile_commands.json").read_text())
     commands = {Path(entry["file"]): entry["command"] for entry in entries}
     sources = [path for path in files if path.suffix == ".cpp"]
