@@ -2,8 +2,11 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
+
+#include "base/error.hpp"
 
 namespace samovar {
 
@@ -31,6 +34,37 @@ struct Packed {
   template <class T>
   Packed& add(T value) {
     return raw({reinterpret_cast<const char*>(&value), sizeof value});
+  }
+};
+
+inline Error damaged_file() { return invalid("it is damaged or cut short"); }
+
+// Takes values from the start of a record. Throws at its end.
+struct Unpacker {
+  std::string_view rest;
+
+  uint8_t u8() { return take<uint8_t>(); }
+  uint16_t u16() { return take<uint16_t>(); }
+  uint32_t u32() { return take<uint32_t>(); }
+  uint64_t u64() { return take<uint64_t>(); }
+  double f64() { return take<double>(); }
+  std::string_view raw(size_t size) {
+    if (size > rest.size()) throw damaged_file();
+    const std::string_view bytes = rest.substr(0, size);
+    rest.remove_prefix(size);
+    return bytes;
+  }
+  Unpacker& skip(size_t size) {
+    raw(size);
+    return *this;
+  }
+
+ private:
+  template <class T>
+  T take() {
+    T value;
+    std::memcpy(&value, raw(sizeof value).data(), sizeof value);
+    return value;
   }
 };
 
