@@ -17,7 +17,8 @@ Error& Error::at(const Place& outer) {
 std::string Error::describe() const {
   std::string text = place.document;
   if (!text.empty()) text += place.line == 0 ? ": " : fmt::format(":{}: ", place.line);
-  if (!place.step.empty()) text += fmt::format("step \"{}\": ", place.step);
+  if (!place.step.empty())
+    text += fmt::format("{} \"{}\": ", place.document.ends_with(".kjb") ? "entry" : "step", place.step);
   if (!place.option.empty()) text += fmt::format("option \"{}\": ", place.option);
   return text + message;
 }

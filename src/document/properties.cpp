@@ -2,6 +2,7 @@
 
 #include "base/charset.hpp"
 #include "base/error.hpp"
+#include "base/local_file.hpp"
 #include "base/strings.hpp"
 #include "document/variables.hpp"
 
@@ -14,34 +15,40 @@ void skip(std::string_view& text, std::string_view characters) {
   text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
 }
 
-char16_t take_escaped(std::string_view& text) {
-  const char c = text.front();
-  text.remove_prefix(1);
-  if (const size_t control = std::string_view("tnrf").find(c); control != std::string_view::npos) {
-    return u"\t\n\r\f"[control];
-  }
-  if (c != 'u') return static_cast<unsigned char>(c);
-  uint16_t unit = 0;
-  if (text.size() < 4 || std::from_chars(text.data(), text.data() + 4, unit, 16).ptr != text.data() + 4) {
-    throw invalid("\\u must be followed by four hex digits; write a backslash as \\\\");
-  }
-  text.remove_prefix(4);
-  return unit;
+void append_character(std::u16string& units, std::string_view& text) {
+  const char32_t c = take_code_point(text);
+  if (c > 0xFFFF) units += static_cast<char16_t>(0xD7C0 + (c >> 10));
+  units += static_cast<char16_t>(c > 0xFFFF ? 0xDC00 + (c & 0x3FF) : c);
 }
 
-// Up to one of `stops` that is not escaped. The file is Latin-1, and escapes are UTF-16 units.
+void append_escaped(std::u16string& units, std::string_view& text) {
+  if (const size_t control = std::string_view("tnrf").find(text.front()); control != std::string_view::npos) {
+    units += u"\t\n\r\f"[control];
+    return text.remove_prefix(1);
+  }
+  if (text.front() != 'u') return append_character(units, text);
+  uint16_t unit = 0;
+  if (text.size() < 5 || std::from_chars(text.data() + 1, text.data() + 5, unit, 16).ptr != text.data() + 5) {
+    throw invalid("\\u must be followed by four hex digits; write a backslash as \\\\");
+  }
+  units += unit;
+  text.remove_prefix(5);
+}
+
+// Up to one of `stops` that is not escaped. Escapes are UTF-16 units.
 std::string take_word(std::string_view& text, std::string_view stops) {
   std::u16string units;
   while (!text.empty() && stops.find(text.front()) == std::string_view::npos) {
-    const char c = text.front();
+    if (text.front() != '\\') {
+      append_character(units, text);
+      continue;
+    }
     text.remove_prefix(1);
-    if (c != '\\') {
-      units += static_cast<unsigned char>(c);
-    } else if (text.starts_with('\r') || text.starts_with('\n')) {
+    if (text.starts_with('\r') || text.starts_with('\n')) {
       text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
       skip(text, blanks);
     } else if (!text.empty()) {
-      units += take_escaped(text);
+      append_escaped(units, text);
     }
   }
   return transcode({reinterpret_cast<const char*>(units.data()), 2 * units.size()}, "UTF16_PlatformEndian", "UTF-8");
@@ -49,9 +56,11 @@ std::string take_word(std::string_view& text, std::string_view stops) {
 
 }  // namespace
 
-NamedValues parse_properties(std::string_view bytes) {
+NamedValues parse_properties(std::string_view bytes, const std::string& encoding) {
   NamedValues entries;
-  std::string_view text = bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  const bool has_mark = bytes.starts_with("\xEF\xBB\xBF");
+  const std::string whole = transcode(bytes.substr(has_mark ? 3 : 0), has_mark ? "UTF-8" : encoding, "UTF-8");
+  std::string_view text = whole;
   for (skip(text, " \t\f\r\n"); !text.empty(); skip(text, " \t\f\r\n")) {
     if (text.front() == '#' || text.front() == '!') {
       text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
@@ -64,11 +73,16 @@ NamedValues parse_properties(std::string_view bytes) {
       skip(text, blanks);
       entries.emplace_back(std::move(name), take_word(text, "\r\n"));
     } catch (Error& error) {
-      error.at({.line = split(bytes.substr(0, bytes.size() - text.size()), "\n").size()});
+      error.at({.line = split(whole.substr(0, whole.size() - text.size()), "\n").size()});
       throw;
     }
   }
   return entries;
+}
+
+NamedValues load_properties(const std::string& path, const std::string& encoding) {
+  const std::string bytes = read_small_file(path);
+  return at_place({.document = path}, [&] { return parse_properties(bytes, encoding); });
 }
 
 }  // namespace samovar

@@ -41,6 +41,7 @@ std::vector<std::string> variable_names(std::string_view text);
 void require_no_variables(std::string_view expanded);
 
 // The entries of a Java properties file, in order.
-NamedValues parse_properties(std::string_view bytes);
+NamedValues parse_properties(std::string_view bytes, const std::string& encoding = "ISO-8859-1");
+NamedValues load_properties(const std::string& path, const std::string& encoding = "ISO-8859-1");
 
 }  // namespace samovar

@@ -46,6 +46,17 @@ void SharedVariables::set(const std::string& name, const std::string& value) {
   values_ = std::move(changed);
 }
 
+void Family::add_lost_failure(const Error& error) {
+  constexpr size_t most_kept = 20;
+  const std::lock_guard lock(mutex_);
+  if (lost_count_++ < most_kept) lost_.push_back(error);
+}
+
+std::vector<Error> Family::lost_failures() const {
+  const std::lock_guard lock(mutex_);
+  return lost_;
+}
+
 DocumentRun::DocumentRun(Family& family, DocumentRun* caller, std::shared_ptr<const XmlDocument> document,
                          Invocation invocation)
     : family_(family),

@@ -38,8 +38,17 @@ struct Family {
   std::stop_token stop;
   Progress* progress = nullptr;
   std::function<void(const XmlDocument&)> on_start;  // Called for each run, on its thread.
-  // Something failed that the flow of the jobs then lost sight of.
-  std::atomic<bool> has_lost_failure = false;
+
+  // A failure that the flow of the jobs loses sight of. It fails the root run all the same.
+  void add_lost_failure(const Error& error);
+  size_t lost_failure_count() const { return lost_count_; }
+  // The first few.
+  std::vector<Error> lost_failures() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::vector<Error> lost_;
+  std::atomic<size_t> lost_count_ = 0;
 };
 
 // What the caller gives a run.
@@ -100,6 +109,7 @@ class DocumentRun {
   MappingLink* mapping = nullptr;
   // For log tables: the run's own batch, and the one that a job passes down.
   int64_t batch_id = 0, passed_batch_id = 0;
+  std::optional<Date> last_end;  // Of the date range of the last run that succeeded.
 
  private:
   Variables initial_variables() const;

@@ -40,6 +40,14 @@ void LogFile::close() {
   if (failure_) std::rethrow_exception(failure_);
 }
 
+LogText::LogText(Log& echo)
+    : log_(level_of(echo), [this, &echo](LogLevel level, std::string_view subject, std::string_view text) {
+        constexpr size_t most_kept = size_t{1} << 20;
+        echo.write(level, subject, text);
+        if (text_.size() > 2 * most_kept) text_.erase(0, text_.find('\n', text_.size() - most_kept) + 1);
+        text_ += log_lines(level, subject, text);
+      }) {}
+
 LogLevel level_of(const Log& log) {
   auto level = LogLevel::Rowlevel;
   while (level != LogLevel::Nothing && !log.shows(level)) level = static_cast<LogLevel>(static_cast<int>(level) - 1);

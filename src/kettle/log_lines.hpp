@@ -29,6 +29,19 @@ class LogFile {
   Log log_;
 };
 
+// A log that passes its messages on, and keeps the last megabyte of them as text.
+class LogText {
+ public:
+  explicit LogText(Log& echo);
+
+  Log& log() { return log_; }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  Log log_;
+};
+
 LogLevel level_of(const Log& log);
 
 }  // namespace samovar::kettle

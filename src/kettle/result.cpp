@@ -94,6 +94,11 @@ void Result::add_files(const std::vector<ResultFile>& more) {
   for (const auto& [position, file] : replacements) files[position] = *file;
 }
 
+void Result::add_log_text(const std::string& text) {
+  constexpr size_t most_kept = 8192;
+  if (!text.empty()) log_text = log_text.size() > most_kept ? text : text + log_text;
+}
+
 void Result::add(const Result& other) {
   errors += other.errors;
   lines += other.lines;

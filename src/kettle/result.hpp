@@ -69,6 +69,8 @@ struct Result {
   void add_files(const std::vector<ResultFile>& more);
   // Adds up the errors, the lines, the rows and the files.
   void add(const Result& other);
+  // Puts an entry's log in front. That of earlier entries is dropped once it is long.
+  void add_log_text(const std::string& text);
 
   bool is_true = false;
   int64_t errors = 0;
@@ -77,6 +79,7 @@ struct Result {
   int64_t entry_nr = 0;  // How many hops led to the entry.
   ResultRows rows;
   std::vector<ResultFile> files;
+  std::string log_text;
 };
 
 }  // namespace samovar::kettle

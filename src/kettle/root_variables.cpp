@@ -8,8 +8,6 @@
 #include <iomanip>
 #include <sstream>
 
-#include "base/error.hpp"
-#include "base/local_file.hpp"
 #include "base/strings.hpp"
 
 namespace samovar::kettle {
@@ -60,8 +58,7 @@ NamedValues system_properties() {
 NamedValues kettle_properties(const Variables& system) {
   const std::string home = system.get(system.find("KETTLE_HOME") != nullptr ? "KETTLE_HOME" : "user.home");
   for (const std::string& path : {std::string("kettle.properties"), home + "/.kettle/kettle.properties"}) {
-    if (access(path.c_str(), F_OK) != 0) continue;
-    return at_place({.document = path}, [&] { return parse_properties(read_small_file(path)); });
+    if (access(path.c_str(), F_OK) == 0) return load_properties(path);
   }
   return {};
 }

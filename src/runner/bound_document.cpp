@@ -28,8 +28,7 @@ void BoundDocument::bind(const Session& session, const Request& request) {
     kettle_run_ = std::make_unique<kettle::DocumentRun>(
         family_, nullptr, document_,
         kettle::Invocation{.parameters = request.parameters, .arguments = request.arguments});
-    if (root == "job") throw unsupported("Kettle jobs are not supported");
-    problems_ = kettle::plan_transformation(*kettle_run_, plan_);
+    if (root == "transformation") problems_ = kettle::plan_transformation(*kettle_run_, plan_);
   } else if (root == "Graph") {
     dialect_ = Dialect::Clover;
     problems_ = clover::plan_graph(*document_, session.variables(), request.parameters, plan_);

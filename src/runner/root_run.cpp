@@ -1,5 +1,8 @@
 #include "runner/root_run.hpp"
 
+#include <algorithm>
+
+#include "kettle/job_run.hpp"
 #include "kettle/transformation_run.hpp"
 #include "runner/capture.hpp"
 
@@ -26,6 +29,35 @@ void run_transformation(kettle::DocumentRun& run, Plan& plan, const RunSettings&
   if (settings.logs_steps) kettle::log_steps(plan.run.log, report.steps, report.errors);
 }
 
+// False if it did not start.
+bool run_job(kettle::DocumentRun& run, RunReport& report) {
+  kettle::JobOutcome outcome = kettle::run_job(run);
+  report.errors = std::move(outcome.errors);
+  report.entries = std::move(outcome.entries);
+  if (report.errors.empty() && outcome.result.errors > 0) report.errors.push_back(invalid("the job ended with errors"));
+  return outcome.has_started;
+}
+
+void execute(BoundDocument& document, const RunSettings& settings, RunReport& report) {
+  kettle::DocumentRun* run = document.kettle_run();
+  if (run == nullptr) {
+    run_graph(document.plan(), settings, report);
+  } else {
+    run->family().progress = settings.progress;
+    if (!run->is_job()) {
+      run_transformation(*run, document.plan(), settings, report);
+    } else if (!run_job(*run, report)) {
+      return;
+    }
+    for (const Error& lost : run->family().lost_failures()) {
+      const auto is_same = [&](const Error& known) { return known.describe() == lost.describe(); };
+      if (std::ranges::none_of(report.errors, is_same)) report.errors.push_back(lost);
+    }
+  }
+  report.status = report.errors.empty() ? RunStatus::Succeeded : RunStatus::Failed;
+  report.files_written = document.plan().run.files.written();
+}
+
 }  // namespace
 
 RunReport run_document(const Session& session, const Request& request, const RunSettings& settings) {
@@ -40,16 +72,7 @@ RunReport run_document(const Session& session, const Request& request, const Run
   if (!settings.capture.empty()) document.extend([&](Plan& whole) { add_capture(whole, settings.capture); });
   document.finish();
   report.errors = document.problems();
-  if (report.errors.empty()) {
-    if (report.dialect == Dialect::Clover) {
-      run_graph(plan, settings, report);
-    } else {
-      document.kettle_run()->family().progress = settings.progress;
-      run_transformation(*document.kettle_run(), plan, settings, report);
-    }
-    report.status = report.errors.empty() ? RunStatus::Succeeded : RunStatus::Failed;
-    report.files_written = plan.run.files.written();
-  }
+  if (report.errors.empty()) execute(document, settings, report);
   if (report.status != RunStatus::Succeeded && settings.stop.stop_requested()) report.status = RunStatus::Stopped;
   report.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   return report;

@@ -1,5 +1,6 @@
 #include "runner/type_lists.hpp"
 
+#include "kettle/entry.hpp"
 #include "kettle/step.hpp"
 
 namespace samovar {
@@ -14,6 +15,8 @@ TypeList list_of(std::string_view title) {
 
 }  // namespace
 
-std::vector<TypeList> type_lists() { return {list_of<kettle::StepType>("Kettle steps")}; }
+std::vector<TypeList> type_lists() {
+  return {list_of<kettle::StepType>("Kettle steps"), list_of<kettle::EntryType>("Kettle job entries")};
+}
 
 }  // namespace samovar

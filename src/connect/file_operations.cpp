@@ -1,0 +1,131 @@
+#include "connect/file_operations.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/error.hpp"
+#include "base/local_file.hpp"
+#include "base/spill_file.hpp"
+#include "connect/file_system.hpp"
+
+namespace samovar {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(const std::error_code& error, std::string_view action, const std::string& path) {
+  if (error) throw environment("cannot {} \"{}\": {}", action, path, error.message());
+}
+
+void collect(const FileSystem& files, const std::string& folder, const std::string& prefix, bool with_subfolders,
+             std::vector<FolderItem>& items) {
+  for (const std::string& path : files.list(folder)) {
+    std::error_code vanished;
+    const bool is_folder = fs::is_directory(path, vanished);
+    if (is_folder && fs::is_symlink(path, vanished)) continue;
+    const std::string relative = prefix + base_name(path);
+    if (is_folder && with_subfolders) collect(files, path, relative + "/", true, items);
+    items.push_back({path, relative, is_folder});
+  }
+}
+
+bool holds(const fs::path& folder, const fs::path& inner) {
+  std::error_code missing;
+  return (fs::weakly_canonical(inner, missing) / "")
+      .string()
+      .starts_with((fs::weakly_canonical(folder, missing) / "").string());
+}
+
+}  // namespace
+
+std::vector<FolderItem> folder_items(const std::string& folder, bool with_subfolders) {
+  const std::atomic<bool> never_cancelled = false;
+  std::vector<FolderItem> items;
+  collect(FileSystem({}, never_cancelled), folder, "", with_subfolders, items);
+  return items;
+}
+
+void create_folder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  require(error, "create the folder", path);
+}
+
+void copy_file(const std::string& from, const std::string& to) {
+  std::error_code error;
+  if (fs::equivalent(from, to, error)) throw invalid("cannot copy \"{}\" onto itself", from);
+  create_folder(folder_of(to));
+  const std::string hidden = folder_of(to) + "/.samovar-" + unique_suffix();
+  if (fs::copy_file(from, hidden, error)) {
+    // The source, or the file that is replaced, may be gone a moment later.
+    fdatasync(LocalFile(hidden, O_RDONLY, to).descriptor());
+    fs::rename(hidden, to, error);
+  }
+  if (!error) return;
+  unlink(hidden.c_str());
+  throw environment("cannot copy \"{}\" to \"{}\": {}", from, to, error.message());
+}
+
+void move_file(const std::string& from, const std::string& to) {
+  create_folder(folder_of(to));
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error == std::errc::cross_device_link) {
+    fs::is_directory(from) ? create_folder(to) : copy_file(from, to);
+    remove_file(from);
+  } else if (error) {
+    throw environment("cannot move \"{}\" to \"{}\": {}", from, to, error.message());
+  }
+}
+
+void remove_file(const std::string& path) {
+  std::error_code error;
+  fs::remove(path, error);
+  require(error, "delete", path);
+}
+
+void remove_folder(const std::string& path) {
+  // Such a path comes from a variable that is empty.
+  const char* home = std::getenv("HOME");
+  if (holds(path, fs::current_path()) || (home != nullptr && holds(path, home))) {
+    throw invalid("will not delete \"{}\", which holds the working or the home folder", path);
+  }
+  std::error_code error;
+  fs::remove_all(path.ends_with('/') ? path.substr(0, path.size() - 1) : path, error);
+  require(error, "delete", path);
+}
+
+bool have_same_bytes(const std::string& first, const std::string& second) {
+  const LocalFile a(first, O_RDONLY, first), b(second, O_RDONLY, second);
+  if (!a.stored_size() || !b.stored_size()) throw invalid("\"{}\" is not a file", a.stored_size() ? second : first);
+  if (a.stored_size() != b.stored_size()) return false;
+  constexpr size_t block = size_t{1} << 18;
+  std::string left(block, '\0'), right(block, '\0');
+  for (uint64_t offset = 0; offset < *a.stored_size(); offset += block) {
+    const size_t size = std::min<uint64_t>(block, *a.stored_size() - offset);
+    a.read_at(offset, left.data(), size);
+    b.read_at(offset, right.data(), size);
+    if (left != right) return false;
+  }
+  return true;
+}
+
+void set_modified(const std::string& path, int64_t millis) {
+  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {millis / 1000, millis % 1000 * 1'000'000}}};
+  if (utimensat(AT_FDCWD, path.c_str(), times.data(), 0) != 0) throw system_failure("set the time of", path);
+}
+
+bool is_locked(const std::string& path) {
+  const LocalFile file(path, O_RDONLY, path);
+  struct flock region{.l_type = F_WRLCK};
+  if (fcntl(file.descriptor(), F_GETLK, &region) == 0 && region.l_type != F_UNLCK) return true;
+  return flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+}  // namespace samovar

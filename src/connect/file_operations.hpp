@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// Changes to whole files and folders, which take effect at once. Paths are resolved. All throw Error.
+namespace samovar {
+
+struct FolderItem {
+  std::string path;
+  std::string relative;  // To the folder that was listed.
+  bool is_folder;
+};
+
+// Sorted, with a subfolder after its content. Links to folders are left out.
+std::vector<FolderItem> folder_items(const std::string& folder, bool with_subfolders);
+
+// With the folders above it.
+void create_folder(const std::string& path);
+// These two create the folder of `to`, and replace a file there only with a complete one.
+void copy_file(const std::string& from, const std::string& to);
+void move_file(const std::string& from, const std::string& to);
+// A file, a link or an empty folder.
+void remove_file(const std::string& path);
+// With all its content. Refuses the root, the home and the working folder, and those above them.
+void remove_folder(const std::string& path);
+
+bool have_same_bytes(const std::string& first, const std::string& second);
+void set_modified(const std::string& path, int64_t millis);
+// Whether another process holds a lock on it.
+bool is_locked(const std::string& path);
+
+}  // namespace samovar

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// Facts about this machine and this process.
+namespace samovar {
+
+std::string host_name();
+// The first IPv4 address that is not the loopback's, if there is one.
+std::string ip_address();
+
+// Sizes are in bytes.
+struct MachineUsage {
+  int64_t process_id, cpu_millis;
+  int64_t process_resident, process_virtual;
+  int64_t memory, free_memory, swap, free_swap;
+};
+MachineUsage machine_usage();
+
+}  // namespace samovar
