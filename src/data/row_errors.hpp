@@ -10,6 +10,7 @@ struct RowError {
   RowIndex row;
   std::string message;  // Names the value and the cause, such as `"12O" is not an integer`.
   std::string field;
+  std::string code;  // Empty: that of the step.
 };
 
 // The rows of one batch that failed. The engine sends them to the error hop, or ends the run on the first.

@@ -31,6 +31,7 @@ void Driver::drive() {
   Lock lock(scheduler_.mutex_);
   reading_ = {};
   filling_ = nullptr;
+  awaited_ = nullptr;
   for (Inbox* inbox : inputs_) {
     inbox->closed = true;
     inbox->slots.clear();
@@ -46,6 +47,7 @@ void Driver::drive() {
   finished_ = true;
   scheduler_.came_to_rest_.notify_all();
   for (const Inbox* inbox : downstream_) inbox->consumer->wake_.notify_all();
+  for (Driver* waiter : waiters_) waiter->wake_.notify_all();
 }
 
 void Driver::throw_if_cancelled() const {
@@ -74,6 +76,7 @@ bool Driver::break_deadlock(const Driver& start, Inbox* full, std::vector<const 
   }
   if (std::ranges::count(visited, this) > 0) return false;
   visited.push_back(this);
+  if (awaited_ != nullptr) return awaited_->break_deadlock(start, full, visited);
   if (filling_ != nullptr) return filling_->is_full() && filling_->consumer->break_deadlock(start, filling_, visited);
   return std::ranges::any_of(reading_, [&](const Inbox* inbox) {
     return inbox->slots.empty() && inbox->producer->break_deadlock(start, full, visited);
@@ -271,6 +274,30 @@ void Driver::sleep(std::chrono::milliseconds time) {
   do {
     throw_if_stopped();
   } while (wake_.wait_until(lock, until) == std::cv_status::no_timeout);
+}
+
+bool Driver::depends_on(const Driver& other, std::vector<const Driver*>& visited) const {
+  if (this == &other) return true;
+  if (finished_ || std::ranges::count(visited, this) > 0) return false;
+  visited.push_back(this);
+  return (awaited_ != nullptr && awaited_->depends_on(other, visited)) ||
+         std::ranges::any_of(inputs_, [&](const Inbox* inbox) { return inbox->producer->depends_on(other, visited); });
+}
+
+void Driver::wait_for(std::span<const size_t> nodes) {
+  Lock lock(scheduler_.mutex_);
+  for (const size_t node : nodes) {
+    Driver* other = scheduler_.driver_above_[node];
+    if (other == nullptr) continue;
+    if (std::vector<const Driver*> visited; other->depends_on(*this, visited)) {
+      throw invalid("it would wait for ever: the step {} cannot finish before this one",
+                    shown(scheduler_.plan_.nodes[node].step->place.step));
+    }
+    other->waiters_.push_back(this);
+    for (awaited_ = other; !other->finished_; wait(lock)) throw_if_cancelled();
+    awaited_ = nullptr;
+  }
+  throw_if_cancelled();
 }
 
 std::unique_ptr<ByteSink> Driver::create_file(const std::string& path, WriteMode mode) {

@@ -101,6 +101,8 @@ class Ports {
   // Runs `work(0)` to `work(count - 1)` on the pool, and waits for all.
   virtual void parallel(size_t count, const std::function<void(size_t)>& work) = 0;
   virtual void sleep(std::chrono::milliseconds time) = 0;
+  // Waits until these nodes of the plan have done all their work. Throws if one of them waits for this stage.
+  virtual void wait_for(std::span<const size_t> nodes) = 0;
   // For long stretches without another call.
   virtual void throw_if_cancelled() const = 0;
   // Ends the sources, lets the rows on their way arrive, and so ends the run with success.

@@ -31,6 +31,10 @@ struct Stream {
 struct RejectFormat {
   std::string code;
   bool first_error_only = false;
+  bool row_for_each_error = false;
+  bool without_fields = false;
+  // If set, descriptions are the bare messages, and this joins them, the fields and the codes.
+  std::optional<std::string> separator;
   bool with_good_rows = false;  // Also the other rows, with no errors, for a limit on the share of rejects.
 };
 

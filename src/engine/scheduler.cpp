@@ -22,7 +22,7 @@ void as_part_of(const Node& node, const Work& work) {
 }  // namespace
 
 Scheduler::Scheduler(Plan& plan) : plan_(plan), window_((2 * plan.run.threads) + 4), readers_(plan.nodes.size()) {
-  std::vector<Driver*> driver_above(plan.nodes.size());
+  driver_above_.resize(plan.nodes.size());
   std::vector<bool> only_rejects(plan.nodes.size());
   for (size_t index = 0; index < plan.nodes.size(); ++index) {
     const Node& node = plan.nodes[index];
@@ -33,11 +33,11 @@ Scheduler::Scheduler(Plan& plan) : plan_(plan), window_((2 * plan.run.threads) +
       return only_rejects[input.node] || (source.rejects && input.port + 1 == source.outputs.size());
     });
     const bool is_stage = dynamic_cast<Stage*>(node.op.get()) != nullptr;
-    Driver* driver = is_stage ? &drivers_.emplace_back(*this, index) : driver_above[node.inputs.front().node];
-    driver_above[index] = driver;
+    Driver* driver = is_stage ? &drivers_.emplace_back(*this, index) : driver_above_[node.inputs.front().node];
+    driver_above_[index] = driver;
     if (is_stage) driver->gets_only_rejects_ = only_rejects[index];
     for (const PortId input : node.inputs) {
-      Driver* producer = driver_above[input.node];
+      Driver* producer = driver_above_[input.node];
       producer->has_readers_ = true;
       Inbox* inbox = is_stage ? &inboxes_.emplace_back() : nullptr;
       readers_[input.node][input.port].push_back({index, inbox});

@@ -53,6 +53,7 @@ class Driver final : public Ports {
   std::function<void()> start(std::function<void()> work) override;
   void parallel(size_t count, const std::function<void(size_t)>& work) override;
   void sleep(std::chrono::milliseconds time) override;
+  void wait_for(std::span<const size_t> nodes) override;
   void throw_if_cancelled() const override;
   void stop_sources() override;
   std::unique_ptr<ByteSink> create_file(const std::string& path, WriteMode mode) override;
@@ -68,6 +69,7 @@ class Driver final : public Ports {
   void submit(std::function<void()> task, Lock& lock);
   void wait(Lock& lock);
   bool break_deadlock(const Driver& start, Inbox* full, std::vector<const Driver*>& visited) const;
+  bool depends_on(const Driver& other, std::vector<const Driver*>& visited) const;
   void throw_if_stopped() const;
   bool is_at_rest() const;
   bool is_downstream_at_rest(std::vector<const Driver*>& visited) const;
@@ -83,7 +85,9 @@ class Driver final : public Ports {
 
   std::condition_variable wake_;
   std::span<Inbox* const> reading_;  // What it waits for: a parcel in one of these,
-  Inbox* filling_ = nullptr;         // or room in this one.
+  Inbox* filling_ = nullptr;         // room in this one,
+  const Driver* awaited_ = nullptr;  // or the end of this driver.
+  std::vector<Driver*> waiters_;
   uint64_t emitted_ = 0;
   size_t tasks_ = 0;
   bool awaits_tasks_ = false, finished_ = false;
@@ -119,6 +123,7 @@ class Scheduler {
   Plan& plan_;
   const size_t window_;  // How many morsels a stage may be ahead.
   std::deque<Driver> drivers_;
+  std::vector<Driver*> driver_above_;  // By node: the driver whose morsels reach it.
   std::deque<Inbox> inboxes_;
   std::vector<std::vector<std::vector<Reader>>> readers_;  // By node and port.
 

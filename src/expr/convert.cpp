@@ -41,13 +41,6 @@ Expr if_in_range(Type to, Function function, const Expr& value) {
   return lift(name_for(to), Purity::Partial, function, value);
 }
 
-Expr reinterpreted(const Expr& value, Type to) {
-  return call(name_for(to), to, Purity::Total, {value},
-              [to](std::span<const Column> arguments, size_t /*rows*/, RowErrors& /*errors*/) {
-                return arguments[0].as_type(to);
-              });
-}
-
 // As in Kettle, only a value that is not null fails.
 Expr impossible(const Expr& value, Type to) {
   const std::string message =
@@ -117,6 +110,13 @@ std::optional<Type> chosen_way(Type from, Type to, TimestampUnit unit) {
 }
 
 }  // namespace
+
+Expr reinterpreted(const Expr& value, Type to) {
+  return call(name_for(to), to, Purity::Total, {value},
+              [to](std::span<const Column> arguments, size_t /*rows*/, RowErrors& /*errors*/) {
+                return arguments[0].as_type(to);
+              });
+}
 
 Expr convert(const Expr& value, Type to, const Format& format, const ValueSettings& settings) {
   const Type from = value->type;

@@ -11,6 +11,9 @@ namespace samovar {
 // Text is trimmed as `format` says before it is read, and empty text is null. See field_masks.hpp for the defaults.
 Expr convert(const Expr& value, Type to, const Format& format, const ValueSettings& settings);
 
+// The same bytes under a type that is stored alike, such as string and binary, or integer and date.
+Expr reinterpreted(const Expr& value, Type to);
+
 // Removes the white space that Kettle's trim types remove. Blank text becomes "", not null.
 Expr trim(const Expr& text, Trim sides);
 

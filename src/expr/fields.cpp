@@ -58,6 +58,12 @@ void Fields::select(const std::vector<ColumnIndex>& indexes) {
   converted_ = pick(converted_);
 }
 
+void Fields::keep_first(size_t count) {
+  std::vector<ColumnIndex> first(count);
+  std::iota(first.begin(), first.end(), 0);
+  select(first);
+}
+
 void Fields::remove(ColumnIndex index) {
   std::vector<ColumnIndex> others(size());
   std::iota(others.begin(), others.end(), 0);

@@ -33,6 +33,7 @@ class Fields {
   // Keeps these fields, in this order. One may be listed twice.
   void select(const std::vector<ColumnIndex>& indexes);
   void remove(ColumnIndex index);
+  void keep_first(size_t count);
 
   // What each column holds.
   const std::vector<Expr>& stored() const { return stored_; }

@@ -15,4 +15,9 @@ Field count_field(std::string name, const ValueSettings& settings) {
   return field;
 }
 
+int precision_of(const Field& field) {
+  if (field.type == Type::Integer || field.type == Type::Binary) return 0;
+  return field.type == Type::String || field.type == Type::Boolean ? -1 : field.format.precision;
+}
+
 }  // namespace samovar::kettle

@@ -11,4 +11,7 @@ Field new_field(std::string name, Type type, const ValueSettings& settings);
 // An Integer with Kettle's usual length of 10.
 Field count_field(std::string name, const ValueSettings& settings);
 
+// The precision that Kettle reports, which some types fix.
+int precision_of(const Field& field);
+
 }  // namespace samovar::kettle

@@ -159,9 +159,9 @@ class Planner {
     if (error_hop) {
       std::erase(hops, *error_hop);
       const Stream& rejecting = context.rejecting_ ? *context.rejecting_ : output;
-      const Stream rejects = rejecting.has_no_rows ? rejecting
-                                                   : error_rows(context, rejecting, *steps_[step].type->reject_format,
-                                                                *node.error_handling, source);
+      const RejectFormat format = context.reject_format_.value_or(*steps_[step].type->reject_format);
+      const Stream rejects =
+          rejecting.has_no_rows ? rejecting : error_rows(context, rejecting, format, *node.error_handling, source);
       context.record().rejects = rejects.id;
       context.name_stream(node.name + "#error", rejects);
       lay(context, rejects, {*error_hop}, false);

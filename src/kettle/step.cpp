@@ -80,6 +80,11 @@ StepType& StepType::stateless(std::string_view if_tag) {
   return *this;
 }
 
+StepType& StepType::rejects_without_field(std::string_view code) {
+  reject_format = {.code = std::string(code), .first_error_only = true, .without_fields = true};
+  return *this;
+}
+
 StepType& StepType::rejects(std::string_view code, bool all_errors) {
   reject_format = {.code = std::string(code), .first_error_only = !all_errors};
   return *this;

@@ -63,6 +63,8 @@ class StepContext : public Builder {
   void emit_to(const StepName& step, Stream stream) { routes_.emplace_back(step, std::move(stream)); }
   // With an error hop, rows that this stream's operator fails go there. The default is the emitted stream.
   void reject_from(Stream stream) { rejecting_ = std::move(stream); }
+  // For a step whose options shape its error rows. The default is what its type declares.
+  void reject_as(RejectFormat format) { reject_format_ = std::move(format); }
   // Whether failed rows go to an error hop instead of ending the run.
   bool has_error_hop() const { return has_error_hop_; }
 
@@ -76,6 +78,7 @@ class StepContext : public Builder {
   std::vector<HopInput> hops_;
   std::vector<std::string> output_steps_;
   bool has_error_hop_ = false;
+  std::optional<RejectFormat> reject_format_;
   std::optional<Stream> input_, output_, rejecting_;
   std::vector<std::pair<StepName, Stream>> routes_;
 };
@@ -86,6 +89,19 @@ inline Operand require(const Fields& fields, const InputField& field) {
   return fields[require(fields.schema(), field)];
 }
 
+// The positions of the lines' members `field`, none of which may come twice.
+template <class Line>
+std::vector<ColumnIndex> require_distinct(const Schema& schema, const std::vector<Line>& lines) {
+  std::vector<ColumnIndex> positions;
+  for (const Line& line : lines) {
+    positions.push_back(require(schema, line.field));
+    if (std::ranges::count(positions, positions.back()) > 1) {
+      throw invalid("the field {} is listed twice", shown(line.field.text)).at(line.field.place);
+    }
+  }
+  return positions;
+}
+
 struct StepType : TypeDescription {
   StepType& doc(std::string_view text);
   StepType& also(std::string_view id);
@@ -93,6 +109,8 @@ struct StepType : TypeDescription {
   StepType& stateless(std::string_view if_tag = {});
   // It supports an error hop. The code is for the error row, which holds the first error or all of them.
   StepType& rejects(std::string_view code, bool all_errors = false);
+  // The same for a step whose error rows name no field.
+  StepType& rejects_without_field(std::string_view code);
 
   // Only checks the options when there is no context.
   std::function<void(const XmlElement&, const OptionSource&, StepContext*)> bind;

@@ -15,8 +15,9 @@ enum class Aggregation {
   First,
   Last,
   Concatenation,  // Of strings.
-  Percentile,     // Of numbers, as are the next three. Interpolates at p(n + 1).
+  Percentile,     // Of numbers, as are the next four. Interpolates at p(n + 1).
   NearestRank,
+  AveragedRank,  // As NearestRank, but the mean of two values where the rank falls between them.
   Deviation,
   SampleDeviation,
   RunningCount,  // These three are null unless all rows are passed on.

@@ -137,6 +137,32 @@ class RunNumber final : public AdjacentStage {
   }
 };
 
+class RunPosition final : public AdjacentStage {
+ public:
+  using AdjacentStage::AdjacentStage;
+
+  std::string describe() const override {
+    return parts_.empty() ? "number the rows" : "number the rows in each run of " + samovar::describe(parts_);
+  }
+
+  void run(Ports& ports) override {
+    int64_t position = 0;
+    while (auto parcel = ports.read()) {
+      Selection starts = take_starts(*parcel);
+      starts.push_back(no_row);
+      ColumnBuilder<int64_t> positions(parcel->rows);
+      for (size_t row = 0, next = 0; row < parcel->rows; ++row) {
+        const auto is_start = static_cast<int64_t>(starts[next] == row);
+        next += is_start;
+        position = (position + 1) & (is_start - 1);
+        positions.set(row, position);
+      }
+      parcel->columns.push_back(positions.finish());
+      ports.emit(*std::move(parcel));
+    }
+  }
+};
+
 // Adds whether a row is the first with its key.
 class MarkFirsts final : public KeyedStage {
  public:
@@ -221,6 +247,14 @@ Deduplicated unique_all(Builder& builder, const Stream& input, const Key& key) {
   Fields unmarked(schema, builder.settings());
   unmarked.remove(mark);
   return {project(builder, routes.branches[0], unmarked), project(builder, routes.branches[1], unmarked)};
+}
+
+Stream append_run_position(Builder& builder, const Stream& input, const Key& key) {
+  Schema schema = input.schema;
+  schema.append({"position", Type::Integer});
+  Stream output = builder.add(std::make_unique<RunPosition>(key, builder.settings()), {input}, std::move(schema));
+  output.order = input.order;
+  return output;
 }
 
 Stream append_run_number(Builder& builder, const Stream& input, const Key& key) {

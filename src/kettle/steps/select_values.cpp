@@ -1,6 +1,6 @@
-#include "data/masks/field_masks.hpp"
 #include "expr/convert.hpp"
 #include "kettle/field_options.hpp"
+#include "kettle/new_field.hpp"
 #include "kettle/step.hpp"
 
 namespace samovar::kettle {
@@ -85,18 +85,6 @@ struct Options {
   }
 };
 
-template <class Line>
-std::vector<ColumnIndex> distinct_positions(const Schema& schema, const std::vector<Line>& lines) {
-  std::vector<ColumnIndex> positions;
-  for (const Line& line : lines) {
-    positions.push_back(require(schema, line.field));
-    if (std::ranges::count(positions, positions.back()) > 1) {
-      throw invalid("the field {} is listed twice", shown(line.field.text)).at(line.field.place);
-    }
-  }
-  return positions;
-}
-
 void select(const Options& options, Fields& fields) {
   const Schema input = fields.schema();
   std::vector<ColumnIndex> positions, others;
@@ -133,12 +121,9 @@ void change_type(const Change& change, ColumnIndex position, Fields& fields, con
   settings.lenient_number = false;  // The line's own choice overrules the switch.
   auto [field, value] = fields[position];
   value = convert(value, change.type, field.format, settings);
+  field.format.precision = precision_of(field);
   if (step.variables().is_on("KETTLE_COMPATIBILITY_SELECT_VALUES_TYPE_CHANGE_USES_TYPE_DEFAULTS")) {
-    field = {field.name, change.type, {.mask = initial_mask(change.type, settings)}};
-  } else if (field.type == Type::Integer || field.type == Type::Binary) {
-    field.format.precision = 0;
-  } else if (field.type == Type::String || field.type == Type::Boolean) {
-    field.format.precision = -1;
+    field = new_field(field.name, change.type, settings);
   }
   field.type = change.type;
   field.format.currency.clear();
@@ -166,10 +151,10 @@ void bind(const Options& options, StepContext& step) {
   }
   Fields fields = step.fields();
   if (!options.selected.empty()) select(options, fields);
-  std::vector<ColumnIndex> removed = distinct_positions(fields.schema(), options.removed);
+  std::vector<ColumnIndex> removed = require_distinct(fields.schema(), options.removed);
   std::ranges::sort(removed, std::greater());
   for (const ColumnIndex position : removed) fields.remove(position);
-  const std::vector<ColumnIndex> changed = distinct_positions(fields.schema(), options.changes);
+  const std::vector<ColumnIndex> changed = require_distinct(fields.schema(), options.changes);
   for (size_t i = 0; i < changed.size(); ++i) {
     const Change& change = options.changes[i];
     at_place(change.field.place, [&] { change_metadata(change, changed[i], fields, step); });

@@ -41,8 +41,9 @@ class Percentile final : public WithStates<std::vector<double>> {
     const bool interpolates = aggregate_.function == Aggregation::Percentile;
     if (all.empty()) return interpolates ? std::optional(std::nan("")) : std::nullopt;
     const auto size = static_cast<double>(all.size());
-    const double rank = std::clamp(
-        interpolates ? aggregate_.percent * (size + 1) / 100 : std::ceil(aggregate_.percent / 100 * size), 1.0, size);
+    double rank = interpolates ? aggregate_.percent * (size + 1) / 100 : std::ceil(aggregate_.percent / 100 * size);
+    if (aggregate_.function == Aggregation::AveragedRank && rank == aggregate_.percent / 100 * size) rank += 0.5;
+    rank = std::clamp(rank, 1.0, size);
     const auto lower = all.begin() + (static_cast<ptrdiff_t>(rank) - 1);
     std::ranges::nth_element(all, lower, {}, ordered_bits);
     if (rank == std::floor(rank)) return *lower;
@@ -87,7 +88,8 @@ class CountDistinct final : public WithStates<int64_t> {
 bool collects(const Aggregate& aggregate) {
   using enum Aggregation;
   const Aggregation function = aggregate.function;
-  return function == CountDistinct || function == Concatenation || function == Percentile || function == NearestRank;
+  return function == CountDistinct || function == Concatenation || function == Percentile || function == NearestRank ||
+         function == AveragedRank;
 }
 
 std::unique_ptr<Accumulator> make_collector(const Aggregate& aggregate) {
