@@ -117,7 +117,8 @@ struct Measure {
       lines += std::popcount(marks.line_ends);
       separators += std::popcount(marks.separators);
     }
-    if (records == 0) return Extent();
+    // After a separator too many, a quote that is only text may have hidden the record's end.
+    if (records == 0) return scanner.required_fields > 0 ? std::nullopt : std::optional(Extent());
     Seen& last = seen[1];
     for (; records > most_records; --records) last.ends ^= std::bit_floor(last.ends);
     const int after = std::countl_zero(last.ends);
