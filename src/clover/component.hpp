@@ -16,7 +16,8 @@ struct Records {
 // One node while it is bound. As for a Kettle step, binding reads no data, changes nothing outside, and throws Error.
 class NodeContext : public Builder {
  public:
-  NodeContext(const Builder& builder, const Graph& graph) : Builder(builder), graph_(graph) {}
+  NodeContext(const Builder& builder, const Graph& graph, std::map<std::string, std::shared_ptr<void>>& shared)
+      : Builder(builder), graph_(graph), shared_(shared) {}
 
   const std::string& id() const { return record().place.step; }
   // Lives as long as the plan, and so does all metadata.
@@ -24,6 +25,12 @@ class NodeContext : public Builder {
   Version version() const { return graph_.version; }
   // The resolved path of an option that names one local file.
   std::string path(const FilePath& option) const;
+  // The one object of the graph under this key, such as "sequence Sequence0". `make` gives it at the first call.
+  template <class T, class Make>
+  std::shared_ptr<T> shared(const std::string& key, const Make& make) const {
+    if (!shared_.contains(key)) shared_.emplace(key, std::shared_ptr<T>(make()));
+    return std::static_pointer_cast<T>(shared_.at(key));
+  }
 
   // By port.
   const std::map<size_t, Records>& inputs() const { return inputs_; }
@@ -42,6 +49,7 @@ class NodeContext : public Builder {
   friend class Planner;
 
   const Graph& graph_;
+  std::map<std::string, std::shared_ptr<void>>& shared_;
   std::map<size_t, Records> inputs_;
   std::map<size_t, const Metadata*> outputs_;
   std::map<size_t, Stream> emitted_;

@@ -1,5 +1,7 @@
 #include "clover/file_urls.hpp"
 
+#include <utility>
+
 #include "expr/regex/java_regex.hpp"
 #include "operators/file_search.hpp"
 
@@ -28,6 +30,38 @@ InputFile input_file(const NodeContext& node, const FilePath& option) {
   return file;
 }
 
+// `port:$0.FIELD:HOW`. The field holds URLs for "source", whole files for "discrete", and for "stream" the pieces of
+// files, with a null after each file.
+InputFiles files_from_port(const NodeContext& node, const FilePath& url) {
+  const std::vector<std::string> parts = split(url.text, ":");
+  const std::string how = parts.size() > 2 ? fold_case(trimmed(parts[2])) : "discrete";
+  const Records& input = node.input();
+  const size_t column = input.metadata.require(trimmed(parts[1].substr(parts[1].find('.') + 1)));
+  const Expr value = column_at(input.stream.schema, column);
+  if (value->type != Type::String && value->type != Type::Binary)
+    throw invalid("the field is neither a string nor bytes");
+  if (how == "source") return files_named_by(input.stream, value, Pace::AsNamesArrive);
+  if (how != "discrete" && how != "stream") throw invalid("{} is none of source, discrete and stream", shown(how));
+  const auto list = [column, name = url.text, is_stream = how == "stream", is_text = value->type == Type::String](
+                        Ports& ports, const InputFiles::Take& take) {
+    std::string bytes;
+    const auto end_file = [&] {
+      if (bytes.empty()) return true;
+      // The mark overrules the reader's charset.
+      return take({{.path = name, .name = name, .content = (is_text ? "\uFEFF" : "") + std::exchange(bytes, {})}});
+    };
+    while (const auto parcel = ports.read()) {
+      const ColumnView<Text> pieces = parcel->columns[column].view<Text>();
+      for (size_t row = 0; row < parcel->rows; ++row) {
+        bytes += pieces[row].view();
+        if ((!is_stream || pieces.is_null(row)) && !end_file()) return;
+      }
+    }
+    end_file();
+  };
+  return {.description = url.text, .inputs = {input.stream}, .list = list};
+}
+
 }  // namespace
 
 FileUrl parse_url(const NodeContext& node, const FilePath& option, const std::string& standard) {
@@ -48,6 +82,7 @@ FileUrl parse_url(const NodeContext& node, const FilePath& option, const std::st
 }
 
 InputFiles input_files(const NodeContext& node, const FilePath& url) {
+  if (url.text.starts_with("port:")) return at_place(url.place, [&] { return files_from_port(node, url); });
   InputFiles files;
   std::vector<InputFile> named;
   for (const std::string& part : split(url.text, ";")) {

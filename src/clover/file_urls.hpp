@@ -15,6 +15,7 @@ struct FileUrl {
 FileUrl parse_url(const NodeContext& node, const FilePath& option, const std::string& standard);
 
 // A reader's fileURL: such URLs between semicolons, each perhaps with * and ? in its file's name or its member.
+// Or `port:$0.FIELD:HOW`, for files that arrive on input port 0.
 InputFiles input_files(const NodeContext& node, const FilePath& url);
 
 }  // namespace samovar::clover

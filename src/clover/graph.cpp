@@ -32,9 +32,15 @@ struct NodeOptions {
   }
 };
 
-Version version_of(const XmlElement& root) {
+Version version_of(const XmlElement& root, const std::string& chosen) {
+  if (!chosen.empty()) {
+    if (chosen == "2.3") return Version::V23;
+    if (chosen == "4" || chosen == "4.0") return Version::V4;
+    throw invalid("the Clover version {} is neither 2.3 nor 4.0", shown(chosen));
+  }
   const std::string* designer = root.attribute("guiVersion");
-  return designer != nullptr && designer->starts_with("1.") ? Version::V23 : Version::V4;
+  const std::vector<std::string> parts = split(designer == nullptr ? "" : *designer, ".");
+  return parts.size() > 1 && parts[0] == "1" && parse_integer(parts[1]).value_or(0) <= 8 ? Version::V23 : Version::V4;
 }
 
 class Layout {
@@ -149,7 +155,9 @@ void collect(const XmlElement& parent, std::string_view name, std::vector<const 
 }  // namespace
 
 Graph::Graph(const XmlDocument& source, const NamedValues& given, const Variables& root, const FileSystem& files)
-    : document(source), version(version_of(source.root)), parameters(source.root.find("Global"), given, root, files) {
+    : document(source),
+      version(version_of(source.root, root.get("SAMOVAR_CLOVER_VERSION"))),
+      parameters(source.root.find("Global"), given, root, files) {
   Layout(*this).read();
 }
 
@@ -157,6 +165,16 @@ std::vector<const XmlElement*> Graph::globals(std::string_view name) const {
   std::vector<const XmlElement*> found;
   for (const XmlElement* global : document.root.all("Global")) collect(*global, name, found);
   return found;
+}
+
+const Metadata& Graph::metadata(const std::string& id) const {
+  if (const auto found = metadata_.find(id); found != metadata_.end()) return found->second;
+  for (const XmlElement* element : globals("Metadata")) {
+    if (attribute(*element, "id") != id) continue;
+    Metadata loaded = at_place({.line = element->line}, [&] { return load_metadata(*element, parameters, version); });
+    return metadata_[id] = std::move(loaded);
+  }
+  throw invalid("the graph has no metadata with the id {}", shown(id));
 }
 
 std::string Graph::attribute(const XmlElement& element, std::string_view name) const {

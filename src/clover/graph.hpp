@@ -29,6 +29,8 @@ struct Graph {
   std::vector<const XmlElement*> globals(std::string_view name) const;
   // An attribute with its parameters replaced, or "".
   std::string attribute(const XmlElement& element, std::string_view name) const;
+  // By id. Throws if there is none.
+  const Metadata& metadata(const std::string& id) const;
 
   const XmlDocument& document;
   Version version;
@@ -36,6 +38,9 @@ struct Graph {
   std::vector<GraphNode> nodes;
   std::vector<Edge> edges;
   std::vector<size_t> order;  // The nodes that run, by phase, and each after those that feed it.
+
+ private:
+  mutable std::map<std::string, Metadata> metadata_;
 };
 
 // Binds every node into the plan, and returns all the problems that it finds. The plan can run if there are none.

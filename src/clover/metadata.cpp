@@ -65,7 +65,7 @@ struct FieldOptions : Inherited {
 };
 
 struct RecordOptions : Inherited {
-  std::string name, type, field_delimiter, record_delimiter, quote_char;
+  std::string name, type, field_delimiter, record_delimiter, quote_char, label, charset;
   int size = 0;
   std::optional<int64_t> skip_source_rows;
   bool quoted_strings = false;
@@ -79,6 +79,8 @@ struct RecordOptions : Inherited {
     set.add("recordSize", &RecordOptions::size);
     set.add("skipSourceRows", &RecordOptions::skip_source_rows);
     set.add("quotedStrings", &RecordOptions::quoted_strings);
+    set.add("label", &RecordOptions::label);
+    set.add("charset", &RecordOptions::charset);
     set.add("quoteChar", &RecordOptions::quote_char);
   }
 };
@@ -121,6 +123,7 @@ FieldMetadata field_of(const XmlElement& element, const RecordOptions& record, c
       .auto_filling = own.auto_filling,
       .nullable = is_true(own.nullable),
       .trims = own.trim.empty() || version == Version::V23 ? !is_text : is_true(own.trim),
+      .states_trim = !own.trim.empty(),
       .null_values = nulls.empty() || version == Version::V23 ? std::vector{std::string()} : alternatives(nulls),
       .delimiters =
           equals_ignoring_case(record.type, "fixed") ? std::vector<std::string>() : alternatives(own.delimiter),
@@ -162,7 +165,9 @@ Metadata record_of(const XmlElement& element, const Parameters& parameters, Vers
                     record.size,
                     record.skip_source_rows,
                     record.quoted_strings,
-                    record.quote_char};
+                    record.quote_char,
+                    record.label.empty() ? record.name : record.label,
+                    record.charset};
   std::set<std::string> names;
   for (const XmlElement* child : element.all("Field")) {
     const FieldMetadata& field = metadata.fields.emplace_back(field_of(*child, record, source, version));
@@ -172,6 +177,12 @@ Metadata record_of(const XmlElement& element, const Parameters& parameters, Vers
   if (metadata.fields.empty()) throw invalid("the record has no fields").at({.line = element.line});
   complete_delimiters(metadata, record);
   return metadata;
+}
+
+Metadata record_in(const XmlElement& holder, const Parameters& parameters, Version version) {
+  const XmlElement* record = holder.name == "Record" ? &holder : holder.find("Record");
+  if (record == nullptr) throw invalid("the metadata has no <Record>").at({.line = holder.line});
+  return record_of(*record, parameters, version);
 }
 
 }  // namespace
@@ -200,14 +211,13 @@ size_t Metadata::require(std::string_view field) const {
 Metadata load_metadata(const XmlElement& element, const Parameters& parameters, Version version) {
   const auto location = load_options<Location>(element, parameters.source());
   if (!location.connection.empty()) throw unsupported("metadata that comes from a database query is not supported");
-  XmlDocument file;
-  if (!location.file.empty()) file = XmlDocument::load(parameters.path(location.file.text));
-  const XmlElement& holder = location.file.empty() ? element : file.root;
-  const XmlElement* record = holder.name == "Record" ? &holder : holder.find("Record");
-  return at_place({.document = file.path}, [&] {
-    if (record == nullptr) throw invalid("the metadata has no <Record>").at({.line = holder.line});
-    return record_of(*record, parameters, version);
-  });
+  if (location.file.empty()) return record_in(element, parameters, version);
+  return load_metadata_file(parameters.path(location.file.text), parameters, version);
+}
+
+Metadata load_metadata_file(const std::string& path, const Parameters& parameters, Version version) {
+  const XmlDocument file = XmlDocument::load(path);
+  return at_place({.document = path}, [&] { return record_in(file.root, parameters, version); });
 }
 
 }  // namespace samovar::clover

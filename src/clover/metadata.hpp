@@ -5,7 +5,7 @@
 
 namespace samovar::clover {
 
-// Whose behaviour a graph gets: 2.3's if its guiVersion is 1.x, else 4.0's.
+// Whose behaviour a graph gets: 2.3's if its guiVersion is 1.0 to 1.8, else 4.0's.
 enum class Version { V23, V4 };
 
 enum class FieldType { String, Integer, Long, Number, Decimal, Date, Boolean, Byte };
@@ -21,7 +21,7 @@ struct FieldMetadata {
   std::string auto_filling;
   std::optional<std::string> default_value;
   bool nullable = true;
-  bool trims = false;
+  bool trims = false, states_trim = false;
   std::vector<std::string> null_values;  // The first is written.
   // Each of these may end the field, and the first is written. For the last field they include the record's.
   std::vector<std::string> delimiters;
@@ -30,6 +30,7 @@ struct FieldMetadata {
   int length = 0, scale = 0;  // Of a decimal.
 
   Field field() const;
+  bool is_fixed() const { return size > 0 && delimiters.empty(); }
 };
 
 struct Metadata {
@@ -40,6 +41,7 @@ struct Metadata {
   std::optional<int64_t> skip_source_rows;
   bool quoted_strings = false;
   std::string quote_char;
+  std::string label, charset;
 
   Schema schema() const;
   // Names match exactly. Throws an error that suggests one.
@@ -48,5 +50,6 @@ struct Metadata {
 
 // From a <Metadata> element, which holds a <Record> or names a file with one.
 Metadata load_metadata(const XmlElement& element, const Parameters& parameters, Version version);
+Metadata load_metadata_file(const std::string& path, const Parameters& parameters, Version version);
 
 }  // namespace samovar::clover

@@ -10,8 +10,7 @@ class Planner {
  public:
   Planner(const Graph& graph, Plan& plan)
       : graph_(graph), plan_(plan), metadata_ids_(graph.edges.size()), laid_(graph.edges.size()) {
-    for (const XmlElement* element : graph.globals("Metadata"))
-      declared_.emplace(graph.attribute(*element, "id"), element);
+    for (const XmlElement* element : graph.globals("Metadata")) declared_.emplace(graph.attribute(*element, "id"));
   }
 
   std::vector<Error> build() {
@@ -66,16 +65,11 @@ class Planner {
 
   const Metadata& metadata_of(size_t edge) {
     const std::string& id = metadata_ids_[edge];
-    if (const auto found = loaded_.find(id); found != loaded_.end()) return *found->second;
     const Place place{.line = graph_.edges[edge].line};
     const std::string name = shown(graph_.edges[edge].id);
     if (id.empty()) throw invalid("the edge {} has no metadata", name).at(place);
     if (!declared_.contains(id)) throw invalid("the edge {} has the missing metadata {}", name, shown(id)).at(place);
-    const XmlElement& element = *declared_[id];
-    auto metadata = std::make_shared<const Metadata>(
-        at_place({.line = element.line}, [&] { return load_metadata(element, graph_.parameters, graph_.version); }));
-    plan_.kept.push_back(metadata);
-    return *(loaded_[id] = metadata.get());
+    return graph_.metadata(id);
   }
 
   static void check_ports(const std::map<size_t, size_t>& edges, size_t count, std::string_view side) {
@@ -93,7 +87,7 @@ class Planner {
     if (!std::ranges::all_of(node.edges_in, is_laid)) return type->bind(*node.element, source, nullptr);
 
     StepRecord& record = plan_.add_step(place_of(node), std::string(type->ids.front()), 0, node.phase);
-    NodeContext context({plan_, record}, graph_);
+    NodeContext context({plan_, record}, graph_, shared_);
     for (const auto& [port, edge] : node.edges_in) {
       const GraphNode& from = graph_.nodes[graph_.edges[edge].from.node];
       if (from.phase > node.phase)
@@ -113,8 +107,8 @@ class Planner {
 
   const Graph& graph_;
   Plan& plan_;
-  std::map<std::string, const XmlElement*> declared_;
-  std::map<std::string, const Metadata*> loaded_;
+  std::set<std::string> declared_;
+  std::map<std::string, std::shared_ptr<void>> shared_;
   std::vector<std::string> metadata_ids_;
   std::vector<std::optional<Stream>> laid_;  // Unset after a node with a problem.
 };

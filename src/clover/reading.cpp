@@ -5,7 +5,11 @@
 #include "data/column_builder.hpp"
 #include "data/white_space.hpp"
 #include "expr/convert.hpp"
+#include "expr/functions/compare.hpp"
+#include "expr/functions/logic.hpp"
+#include "expr/functions/text.hpp"
 #include "expr/lift.hpp"
+#include "operators/project.hpp"
 #include "operators/sequential.hpp"
 #include "operators/watch.hpp"
 
@@ -54,18 +58,41 @@ Expr auto_filled(const FieldMetadata& field, const FileRows& rows, const ValueSe
   return fit_value(convert(value, type, {}, settings), field, settings);
 }
 
-void log_rejects(NodeContext& node, const Stream& records) {
-  const Stream rejects = node.rejects_of(records, {.first_error_only = true});
-  node.record().rejects = rejects.id;
-  const auto look = [&log = node.run().log, id = node.id()](uint64_t /*number*/, Watcher::Texts texts) {
-    log.write(LogLevel::Basic, id, fmt::format("Skipped a record: {}", texts[0].value_or("")));
-    return Watcher::Next::Continue;
-  };
-  watch(node, rejects,
-        {.description = "log the bad records",
-         .texts = {column_at(rejects.schema, records.schema.size() + 1)},
-         .look = look});
+// `bad` has the record's fields, its number, its file's name and RecordSource::originals.
+void emit_errors(NodeContext& node, const Metadata& metadata, const Stream& bad) {
+  const size_t first = metadata.fields.size(), errors = bad.schema.size() - 4;
+  const auto column = [&](size_t index) { return column_at(bad.schema, index); };
+  const Expr field = fn::position_in(column(errors + 2), metadata.schema().names());
+  const Expr number = lift("add", Purity::Total, [](int64_t from_zero) { return from_zero + 1; }, field);
+  std::vector<Expr> values = {column(first), number, column(first + 2), column(errors + 1), column(first + 1)};
+  const Metadata& port = node.output(1);
+  if (node.version() == Version::V23) {
+    Expr culprit = column(first + 2);
+    size_t next = first + 3;
+    for (const FieldMetadata* read : fields_in_file(metadata)) {
+      const Expr is_bad = fn::compare(fn::Relation::Equal, field, fn::integer(read - metadata.fields.data()));
+      culprit = choose(is_bad, column(next++), culprit);
+    }
+    values = {column(first), culprit, column(errors + 1)};
+  } else if (port.fields.size() == 4) {
+    values.pop_back();
+  }
+  Fields fields({}, node.settings());
+  for (size_t i = 0; i < values.size() && values.size() == port.fields.size(); ++i) {
+    const bool wants_bytes = port.fields[i].type == FieldType::Byte && values[i]->type == Type::String;
+    const Expr value = wants_bytes ? fn::as_binary(values[i]) : values[i];
+    if (value->type == port.fields[i].field().type) fields.append(port.fields[i].field(), value);
+  }
+  if (fields.size() != port.fields.size()) {
+    throw invalid("the record {} on its error port must have these fields: {}", shown(port.name),
+                  node.version() == Version::V23
+                      ? "the record's number, the value and the message"
+                      : "the record's number, the field's number, the record, the message and perhaps the file");
+  }
+  node.emit(1, project(node, bad, fields));
 }
+
+uint64_t count_or(int64_t count, uint64_t otherwise) { return count > 0 ? count : otherwise; }
 
 }  // namespace
 
@@ -78,56 +105,72 @@ std::vector<const FieldMetadata*> fields_in_file(const Metadata& metadata) {
   return fields;
 }
 
-DelimitedText delimited_text(const Metadata& metadata, const ReaderOptions& options) {
-  const std::vector<const FieldMetadata*> fields = fields_in_file(metadata);
-  DelimitedText text{.charset = options.charset,
-                     .skipped_records = static_cast<uint64_t>(std::max<int64_t>(options.skipped_records, 0))};
-  for (const FieldMetadata* field : fields) {
-    const FieldMetadata& ending =
-        field == fields.back() && field->version == Version::V4 ? metadata.fields.back() : *field;
-    if (ending.delimiters.empty()) {
-      if (field == fields.back() && field->eof_as_delimiter)
-        throw unsupported("a record that only the end of the file ends is not supported");
-      throw invalid("the field {} of the record {} has no delimiter", shown(field->name), shown(metadata.name));
-    }
-    std::vector<std::string>& ends = text.syntax.field_ends.emplace_back();
-    for (const std::string& end : ending.delimiters) {
-      const std::string any = !end.empty() && delimited::line_end_size(end) == end.size() ? "\n" : end;
-      if (std::ranges::count(ends, any) == 0) ends.push_back(any);
-    }
-    text.fields.push_back(field->field());
+Expr read_value(const Expr& text, Trim sides, const FieldMetadata& field, const ValueSettings& settings) {
+  return parse_value(trimmed_or_null(text, sides), field, settings);
+}
+
+Stream drop_bad_records(NodeContext& node, const ReaderOptions& options, const Stream& records) {
+  const Stream rejects = node.rejects_of(records, {.first_error_only = true});
+  node.record().rejects = rejects.id;
+  const bool is_controlled = options.policy == DataPolicy::Controlled;
+  const uint64_t most = is_controlled && options.most_errors >= 0 ? options.most_errors : UINT64_MAX;
+  const auto look = [&log = node.run().log, id = node.id(), most](uint64_t number, Watcher::Texts texts) {
+    if (number > most)
+      throw invalid("more than the {} bad records that maxErrorCount allows\n  The last: {}", most,
+                    texts[0].value_or(""));
+    log.write(LogLevel::Basic, id, fmt::format("Skipped a record: {}", texts[0].value_or("")));
+    return Watcher::Next::Continue;
+  };
+  return watch(node, rejects,
+               {.description = "log the bad records",
+                .texts = {column_at(rejects.schema, rejects.schema.size() - 3)},
+                .look = look});
+}
+
+Stream read_records(NodeContext& node, const ReaderOptions& options, const Metadata& metadata, RecordSource source) {
+  if (!options.incremental_file.empty())
+    throw unsupported("incremental reading is not supported").at({.option = "incrementalFile"});
+  const bool is_strict = options.policy == DataPolicy::Strict;
+  FileRows rows{.files = input_files(node, options.url),
+                .columns = std::move(source.columns),
+                .file_fields = facts_of_file(),
+                .most_rows = count_or(is_strict ? options.most_records : 0, INT64_MAX),
+                .skipped_in_file = count_or(source.skips_headers ? 0 : options.skipped_in_file, 0),
+                .skipped_rows = count_or(options.skipped_records, 0),
+                .most_rows_in_file = count_or(options.most_in_file, INT64_MAX)};
+  Fields fields({}, node.settings());
+  auto next = source.values.begin();
+  for (const FieldMetadata& field : metadata.fields)
+    fields.append(field.field(), field.auto_filling.empty() ? *next++ : auto_filled(field, rows, node.settings()));
+  const bool reports = options.policy == DataPolicy::Controlled && !source.originals.empty();
+  if (reports) {
+    const Schema raw = rows.raw_schema();
+    source.originals.insert(source.originals.begin(),
+                            {column_at(raw, rows.number_in_file()), column_at(raw, rows.columns.size())});
+    for (const Expr& value : source.originals) fields.append({"original", value->type}, value);
   }
-  text.syntax.keeps_empty_lines = fields.size() == 1;
-  text.syntax.needs_last_end = options.policy == DataPolicy::Strict && !fields.back()->eof_as_delimiter;
-  return text;
+  Stream records = read_files(node, std::move(rows), fields, std::move(source.read)).rows;
+  if (is_strict) return records;
+  const Stream bad = drop_bad_records(node, options, records);
+  if (reports) {
+    emit_errors(node, metadata, bad);
+    Fields own = node.fields(records);
+    while (own.size() > metadata.fields.size()) own.remove(own.size() - 1);
+    records = project(node, records, own);
+  }
+  // Bad records do not count.
+  return options.most_records > 0 ? slice_rows(node, records, 0, options.most_records) : records;
 }
 
 Stream read_records(NodeContext& node, const ReaderOptions& options,
                     const std::function<Trim(const FieldMetadata&)>& sides, ReadFile read) {
-  if (!options.incremental_file.empty())
-    throw unsupported("incremental reading is not supported").at({.option = "incrementalFile"});
-  const Metadata& metadata = node.output();
-  const bool is_strict = options.policy == DataPolicy::Strict, is_limited = options.most_records > 0;
-  FileRows rows{input_files(node, options.url), {}, facts_of_file()};
-  if (is_strict && is_limited) rows.most_rows = options.most_records;
-  for (const FieldMetadata* field : fields_in_file(metadata)) rows.columns.push_back({field->name});
-
-  const Schema raw = rows.raw_schema();
-  Fields fields({}, node.settings());
-  ColumnIndex next = 0;
-  for (const FieldMetadata& field : metadata.fields) {
-    if (!field.auto_filling.empty()) {
-      fields.append(field.field(), auto_filled(field, rows, node.settings()));
-      continue;
-    }
-    fields.append(field.field(),
-                  parse_value(trimmed_or_null(column_at(raw, next++), sides(field)), field, node.settings()));
-  }
-  Stream records = read_files(node, std::move(rows), fields, std::move(read)).rows;
-  if (is_strict) return records;
-  log_rejects(node, records);
-  // Bad records do not count.
-  return is_limited ? slice_rows(node, records, 0, options.most_records) : records;
+  const std::vector<const FieldMetadata*> fields = fields_in_file(node.output());
+  RecordSource source{.read = std::move(read)};
+  for (const FieldMetadata* field : fields) source.columns.push_back({field->name});
+  const Schema texts(source.columns);
+  for (const FieldMetadata* field : fields)
+    source.values.push_back(read_value(column_at(texts, source.values.size()), sides(*field), *field, node.settings()));
+  return read_records(node, options, node.output(), std::move(source));
 }
 
 }  // namespace samovar::clover

@@ -254,7 +254,8 @@ Expr parse_value(const Expr& text, const FieldMetadata& field, const ValueSettin
   if (field.null_values != std::vector{std::string()}) {
     const bool keeps_empty = field.type == FieldType::String && std::ranges::count(field.null_values, "") == 0;
     if (keeps_empty) given = fn::if_null(given, constant_text_of(""));
-    given = fn::null_if(fn::is_false(fn::is_null(fn::position_in(given, field.null_values))), given);
+    const Expr unlisted = fn::integer(std::ssize(field.null_values));
+    given = fn::null_if(fn::compare(fn::Relation::Less, fn::position_in(given, field.null_values), unlisted), given);
   }
   return fit_value(parse_any(given, field, settings_for(field, settings)), field, settings);
 }

@@ -1,5 +1,7 @@
 #include "clover/writing.hpp"
 
+#include <numeric>
+
 #include "clover/file_urls.hpp"
 #include "clover/keys.hpp"
 #include "clover/values.hpp"
@@ -19,15 +21,14 @@ std::string with_tag(std::string path, char sign, const std::string& tag, bool i
 }
 
 void partition(const NodeContext& node, const WriterOptions& options, const std::string& path, TextOutput& output) {
-  if (options.records_per_file > 0) throw unsupported("a partitionKey together with recordsPerFile is not supported");
+  if (output.part_rows + output.part_bytes > 0)
+    throw unsupported("a partitionKey together with recordsPerFile or bytesPerFile is not supported");
   const Records& input = node.input();
   const bool is_named = equals_ignoring_case(options.partition_tag, "keyNameFileTag");
   std::vector<Expr> texts;
   for (const std::string& name : key_parts(options.partition_key.text)) {
     const size_t column = at_place(options.partition_key.place, [&] { return input.metadata.require(name); });
-    const Expr text =
-        format_value(column_at(input.stream.schema, column), input.metadata.fields[column], node.settings());
-    texts.push_back(fn::if_null(text, constant_text_of("")));
+    texts.push_back(fn::if_null(written_text(node, input, column), constant_text_of("")));
     if (!is_named) texts.push_back(constant_text_of({"\0", 1}));
   }
   output.file_key = fn::concatenate(texts);
@@ -44,9 +45,31 @@ void partition(const NodeContext& node, const WriterOptions& options, const std:
 
 }  // namespace
 
+std::vector<size_t> written_fields(const Metadata& metadata, const InputField& excluded) {
+  std::vector<size_t> fields(metadata.fields.size());
+  std::iota(fields.begin(), fields.end(), 0);
+  for (const std::string& name : key_parts(excluded.text))
+    std::erase(fields, at_place(excluded.place, [&] { return metadata.require(name); }));
+  if (fields.empty()) throw invalid("it leaves no field to write").at(excluded.place);
+  return fields;
+}
+
+Expr written_text(const NodeContext& node, const Records& records, size_t field) {
+  const FieldMetadata& metadata = records.metadata.fields[field];
+  return for_field(metadata.name, format_value(column_at(records.stream.schema, field), metadata, node.settings()));
+}
+
+Stream chosen_records(NodeContext& node, const WriterOptions& options) {
+  if (options.skipped_records <= 0 && options.most_records <= 0) return node.input().stream;
+  return slice_rows(node, node.input().stream, std::max<int64_t>(options.skipped_records, 0),
+                    options.most_records > 0 ? options.most_records : INT64_MAX);
+}
+
 void write_records(NodeContext& node, const WriterOptions& options, TextOutput output) {
-  if (options.bytes_per_file > 0)
-    throw unsupported("splitting by size is not supported").at({.option = "bytesPerFile"});
+  write_rows(node, options, chosen_records(node, options), std::move(output));
+}
+
+void write_rows(NodeContext& node, const WriterOptions& options, const Stream& rows, TextOutput output) {
   if (!options.partition_table.empty())
     throw unsupported("partitioning by a lookup table is not supported").at({.option = "partition"});
   const FileUrl url = parse_url(node, options.url.empty() ? FilePath{"-"} : options.url, "/dev/stdout");
@@ -54,7 +77,9 @@ void write_records(NodeContext& node, const WriterOptions& options, TextOutput o
   output.files.mode = {.append = options.appends, .create_folder = options.makes_folders};
   output.header_without_rows = true;
   output.part_rows = std::max<int64_t>(options.records_per_file, 0);
-  output.files.path = [path = url.path, is_split = output.part_rows > 0](std::string_view /*key*/, size_t part) {
+  output.part_bytes = std::max<int64_t>(options.bytes_per_file, 0);
+  output.files.path = [path = url.path, is_split = output.part_rows + output.part_bytes > 0](std::string_view /*key*/,
+                                                                                             size_t part) {
     return is_split ? with_tag(path, '$', std::to_string(part), true) : path;
   };
   if (!options.partition_key.empty()) partition(node, options, url.path, output);
@@ -65,12 +90,7 @@ void write_records(NodeContext& node, const WriterOptions& options, TextOutput o
       return ZipMember{name};
     };
   }
-  Stream records = node.input().stream;
-  if (options.skipped_records > 0 || options.most_records > 0) {
-    records = slice_rows(node, records, std::max<int64_t>(options.skipped_records, 0),
-                         options.most_records > 0 ? options.most_records : INT64_MAX);
-  }
-  write_text_files(node, records, std::move(output));
+  write_text_files(node, rows, std::move(output));
 }
 
 }  // namespace samovar::clover

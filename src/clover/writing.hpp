@@ -12,6 +12,7 @@ struct WriterOptions {
   bool appends = false, header = false, makes_folders = false;
   int64_t records_per_file = 0, bytes_per_file = 0, skipped_records = 0, most_records = 0;
   InputField partition_key;
+  InputField excluded_fields;
   std::string partition_tag, partition_table;
 
   template <class Derived>
@@ -22,9 +23,10 @@ struct WriterOptions {
     set.add("append", &Self::appends).doc("Adds to the file if it exists.");
     set.add("makeDirs", &Self::makes_folders).doc("Makes its folder if need be.");
     set.add("outputFieldNames", &Self::header).doc("Starts each file with a header.");
+    set.add("excludeFields", &Self::excluded_fields).doc("Fields to leave out.");
     set.add("recordsPerFile", &Self::records_per_file)
         .doc("Splits the output. The $ signs in the name count the files from 0.");
-    set.add("bytesPerFile", &Self::bytes_per_file).doc("Not supported.");
+    set.add("bytesPerFile", &Self::bytes_per_file).doc("The same, after the record that reaches this size.");
     set.add("recordSkip", &Self::skipped_records).doc("Records to leave out at the start.");
     set.add("recordCount", &Self::most_records).doc("Most records to write. 0 writes all.");
     set.add("partitionKey", &Self::partition_key)
@@ -34,7 +36,16 @@ struct WriterOptions {
   }
 };
 
-// Writes the records of input port 0. `output` has what each record and the header look like.
+// The places of the fields that are not excluded.
+std::vector<size_t> written_fields(const Metadata& metadata, const InputField& excluded);
+// The text of a field. Errors name it.
+Expr written_text(const NodeContext& node, const Records& records, size_t field);
+
+// The records of input port 0 that recordSkip and recordCount leave.
+Stream chosen_records(NodeContext& node, const WriterOptions& options);
+// Writes `rows` to the files that the options name. `output` has what each row and the header look like.
+void write_rows(NodeContext& node, const WriterOptions& options, const Stream& rows, TextOutput output);
+// Both together.
 void write_records(NodeContext& node, const WriterOptions& options, TextOutput output);
 
 }  // namespace samovar::clover

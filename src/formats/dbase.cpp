@@ -58,8 +58,11 @@ Header read_header(ByteSource& source, const std::string& file, const std::strin
   const auto no_table = [&] { return invalid("\"{}\" is not a dBase III, IV or FoxPro table", file); };
   const std::string start = read_exactly(source, entry_size);
   if (start.size() < entry_size || load<uint16_t>(&start[8]) <= entry_size) throw no_table();
-  Header header{
-      {}, load<uint16_t>(&start[10]), load<uint32_t>(&start[4]), charset.empty() ? charset_of(start[29]) : charset};
+  Header header{{},
+                load<uint16_t>(&start[10]),
+                load<uint32_t>(&start[4]),
+                charset.empty() ? charset_of(start[29]) : charset,
+                static_cast<uint8_t>(start[29])};
   const std::string entries = read_exactly(source, load<uint16_t>(&start[8]) - entry_size);
   size_t offset = 1;
   for (std::string_view rest = entries; !rest.starts_with('\r'); rest.remove_prefix(entry_size)) {

@@ -19,6 +19,7 @@ struct Header {
   size_t record_size;
   uint64_t records;
   std::string charset;
+  uint8_t code_page;
 };
 
 // Leaves `source` at the first record. Throws if it is no such table. Its text is in `charset`, or else in the

@@ -83,6 +83,10 @@ std::string_view FixedRecords::next_record() {
     take(is_end_mark ? text.size() : line_end_size(text));
     return {};
   }
+  if (layout_.last_may_be_short && text.size() < layout_.width) {
+    take(text.size());
+    return text;
+  }
   const bool has_end = layout_.has_line_ends && line < text.size() && line <= layout_.line_width;
   // Lines and records without ends do not mix.
   has_seen_end_ |= has_end;

@@ -13,6 +13,7 @@ class FixedRecords {
     size_t width;
     bool has_line_ends = false;  // A record may be followed by one, and holds none. Empty lines are skipped.
     size_t line_width = 0;       // A line may also have this many bytes, of which the last are unused.
+    bool last_may_be_short = false;
   };
 
   // `file` is its number for origins, and `name` is for errors.

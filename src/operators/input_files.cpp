@@ -5,6 +5,39 @@
 #include "operators/sequential.hpp"
 
 namespace samovar {
+namespace {
+
+class Content final : public ByteSource {
+ public:
+  explicit Content(std::string_view bytes) : bytes_(bytes) {}
+
+  size_t read(char* out, size_t capacity) override {
+    const size_t count = bytes_.copy(out, capacity, position_);
+    position_ += count;
+    return count;
+  }
+  std::optional<uint64_t> stored_size() const override { return bytes_.size(); }
+  uint64_t stored_position() const override { return position_; }
+
+ private:
+  std::string_view bytes_;
+  size_t position_ = 0;
+};
+
+}  // namespace
+
+void read_members(const FileSystem& files, const InputFile& file,
+                  const std::function<bool(const std::string&, ByteSource&)>& read) {
+  if (file.content) {
+    Content bytes(*file.content);
+    read(file.path, bytes);
+    return;
+  }
+  const auto read_member = [&](const std::string& member, ByteSource& bytes) {
+    return read(member.empty() ? file.path : file.path + '#' + member, bytes);
+  };
+  unpack(files, file.path, file.packing, read_member, file.wants_member);
+}
 
 InputFiles one_file(const std::string& path, const std::string& name) {
   return {.description = path, .required = {path}, .list = [=](Ports& /*ports*/, const InputFiles::Take& take) {
@@ -56,7 +89,7 @@ void for_each_file(Ports& ports, const InputFiles& files, const std::function<bo
   Counters& counters = ports.counters();
   files.list(ports, [&](std::vector<InputFile> group) {
     for (InputFile& file : group) {
-      file.facts = facts_of(ports.run().files, file.path);
+      if (!file.content) file.facts = facts_of(ports.run().files, file.path);
       counters.bytes_total += file.facts.size;
     }
     for (const InputFile& file : group) {

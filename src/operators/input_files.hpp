@@ -14,7 +14,12 @@ struct InputFile {
   Packing packing = Packing::None;
   std::function<bool(const std::string& member)> wants_member;  // Of an archive. Unset takes all.
   FileFacts facts;                                              // for_each_file sets them.
+  std::optional<std::string> content;                           // Stands for a file. `path` is then only for messages.
 };
+
+// Calls `read` with the bytes of a file, unpacked, or of each member, and a name for messages, until it returns false.
+void read_members(const FileSystem& files, const InputFile& file,
+                  const std::function<bool(const std::string& name, ByteSource& bytes)>& read);
 
 // Which files a reading stage reads.
 struct InputFiles {

@@ -23,6 +23,7 @@ Workers workers_of(Ports& ports) {
 }
 
 void WritingStage::prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) {
+  Stage::prune(wanted, needed);
   needed[0] = wanted[0];
   mark_written(needed[0]);
 }

@@ -35,16 +35,15 @@ class DelimitedReader {
   DelimitedReader(DelimitedText text, std::string step)
       : text_(std::move(text)),
         step_(std::move(step)),
-        columns_{Schema(text_.fields).names(), {}, text_.empty_is_null},
-        to_skip_(text_.skipped_records) {}
+        columns_{Schema(text_.fields).names(), {}, text_.empty_is_null, text_.adds_record} {}
 
   void read(const InputFile& file, RowSink& sink) {
-    if (columns_.wanted.empty()) columns_.wanted = sink.wanted();
-    const auto read_member = [&](const std::string& member, ByteSource& source) {
-      read(member.empty() ? file.path : file.path + '#' + member, source, sink);
+    if (columns_.wanted.empty())
+      columns_.wanted.assign(sink.wanted().begin(), sink.wanted().end() - (text_.adds_record ? 1 : 0));
+    read_members(sink.ports().run().files, file, [&](const std::string& name, ByteSource& source) {
+      read(name, source, sink);
       return sink.room() > 0;
-    };
-    unpack(sink.ports().run().files, file.path, file.packing, read_member, file.wants_member);
+    });
   }
 
  private:
@@ -75,16 +74,10 @@ class DelimitedReader {
 
     delimited::LineSelection lines(reader, text_.lines, text_.header_records);
     while (reader.position() < end && sink.room() > 0) {
-      std::optional<delimited::Chunk> chunk =
-          lines.next(to_skip_ > 0 ? to_skip_ : sink.room(), end - reader.position());
+      std::optional<delimited::Chunk> chunk = lines.next(sink.room(), end - reader.position());
       if (!chunk) break;
       sink.report_progress(source);
       const size_t records = chunk->records;
-      if (to_skip_ > 0) {
-        to_skip_ -= records;
-        ports.throw_if_cancelled();
-        continue;
-      }
       sink.emit_later(records, [this, file, has_other_separator, chunk = *std::move(chunk)](RowErrors& errors) {
         Batch raw = delimited::split(chunk, columns_, file, errors);
         if (has_other_separator) refuse_grouped_numbers(raw, text_.fields, errors);
@@ -96,7 +89,6 @@ class DelimitedReader {
   const DelimitedText text_;
   const std::string step_;
   delimited::TextColumns columns_;
-  uint64_t to_skip_;
 };
 
 }  // namespace
@@ -105,6 +97,7 @@ std::vector<Field> DelimitedText::columns() const {
   std::vector<Field> texts;
   texts.reserve(fields.size());
   for (const Field& field : fields) texts.push_back({field.name});
+  if (adds_record) texts.push_back({"record"});
   return texts;
 }
 

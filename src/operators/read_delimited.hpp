@@ -13,7 +13,7 @@ struct DelimitedText {
   size_t header_records = 0;
   bool empty_is_null = true;
   delimited::LineRules lines;
-  uint64_t skipped_records = 0;  // Of all the files together, after their headers.
+  bool adds_record = false;  // One more column: the record as it stands in the file.
   bool limit_counts_headers = false;
   FileRows::Share share;
 

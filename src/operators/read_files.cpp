@@ -16,7 +16,8 @@ class ReadFiles final : public Stage, RowSink {
         step_(std::move(step)),
         values_(fields.stored()),
         types_(fields.schema().storage_types()),
-        allowed_(input_.most_rows) {}
+        allowed_(input_.most_rows),
+        to_skip_(input_.skipped_rows) {}
 
   std::string describe() const override { return "read " + input_.files.description; }
   Effects effects() const override { return {.files_read = input_.files.required}; }
@@ -38,6 +39,8 @@ class ReadFiles final : public Stage, RowSink {
       auto open = std::make_shared<OpenFile>(OpenFile{{}, emitted_, ports.counters().bytes_done});
       for (const FileField& field : input_.file_fields) open->constants.push_back(field.value(file));
       file_ = std::move(open);
+      to_skip_in_file_ = input_.skipped_in_file;
+      allowed_in_file_ = input_.most_rows_in_file;
       try {
         if (allowed_ > 0) read_(file, *this);
       } catch (const Error& error) {
@@ -58,13 +61,21 @@ class ReadFiles final : public Stage, RowSink {
 
   Ports& ports() const override { return *ports_; }
   const ColumnSet& wanted() const override { return wanted_; }
-  size_t room() const override { return std::min<uint64_t>(allowed_, ports_->run().batch_rows); }
+  size_t room() const override {
+    const uint64_t most = std::min(to_skip_ > 0 ? to_skip_ : allowed_, allowed_in_file_);
+    return std::min<uint64_t>(to_skip_in_file_ > 0 ? to_skip_in_file_ : most, ports_->run().batch_rows);
+  }
   void charge(size_t lines) override { allowed_ -= allowed_ == 0 ? 0 : std::min<uint64_t>(allowed_ - 1, lines); }
   void report_progress(const ByteSource& file) override {
     ports_->counters().bytes_done = file_->bytes_before + file.stored_position();
   }
 
   void emit_later(size_t rows, std::function<Batch(RowErrors&)> make) override {
+    if (to_skip_in_file_ == 0) allowed_in_file_ -= rows;
+    if (uint64_t& to_skip = to_skip_in_file_ > 0 ? to_skip_in_file_ : to_skip_; to_skip > 0) {
+      to_skip -= rows;
+      return ports_->throw_if_cancelled();
+    }
     ports_->emit_later([this, file = file_, before = emitted_, make = std::move(make)](Output& output) {
       complete(make(output.errors), *file, before, output);
     });
@@ -101,7 +112,7 @@ class ReadFiles final : public Stage, RowSink {
   // Only the stage's thread uses these.
   Ports* ports_ = nullptr;
   std::shared_ptr<const OpenFile> file_;
-  uint64_t allowed_;
+  uint64_t allowed_, to_skip_, allowed_in_file_ = 0, to_skip_in_file_ = 0;
   int64_t emitted_ = 0;
 };
 

@@ -33,6 +33,9 @@ struct FileRows {
   uint64_t most_rows = INT64_MAX;  // Of all the files together.
   // A file that fails before its first row is skipped, and becomes a row of FileStreams::bad_files.
   bool skips_bad_files = false;
+  // Rows that are dropped unseen: first those at the start of each file, then those of all the files together.
+  uint64_t skipped_in_file = 0, skipped_rows = 0;
+  uint64_t most_rows_in_file = INT64_MAX;  // Counts `skipped_rows` too.
 
   // `columns`, then `file_fields`, then the row's number in its file and in all files, both from 1.
   Schema raw_schema() const;

@@ -72,7 +72,7 @@ void TextFileSet::write(const delimited::WrittenRows& rows) {
     if (part_rows_ > 0 && part_rows_ == part_room_) {
       part_.waiting += footer_;
       close(part_);
-      part_rows_ = 0;
+      part_rows_ = part_bytes_ = 0;
     }
     if (!part_.sink) open(part_, layout_.files.path({}, parts_++), false);
     if (part_rows_ == 0) {
@@ -82,7 +82,11 @@ void TextFileSet::write(const delimited::WrittenRows& rows) {
       write_header(part_);
       write_waiting(part_);
     }
-    const size_t count = std::min<uint64_t>(end - first, part_room_ - part_rows_);
+    size_t count = std::min<uint64_t>(end - first, part_room_ - part_rows_);
+    for (size_t taken = 1; layout_.part_bytes > 0 && taken <= count; ++taken) {
+      part_bytes_ += rows.rows(first + taken - 1, first + taken).size();
+      if (part_bytes_ >= layout_.part_bytes) part_room_ = part_rows_ + (count = taken);
+    }
     part_.sink->write(rows.rows(first, first + count));
     part_rows_ += count;
     first += count;

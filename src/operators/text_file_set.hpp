@@ -41,7 +41,7 @@ class TextFileSet {
 
   File part_;
   size_t parts_ = 0;
-  uint64_t part_rows_ = 0, part_room_ = 0;
+  uint64_t part_rows_ = 0, part_room_ = 0, part_bytes_ = 0;
 
   std::map<std::string, File> by_path_;
   std::map<std::string, File*, std::less<>> by_key_;

@@ -30,12 +30,15 @@ class WriteText final : public WritingStage {
   std::string describe() const override { return "write text to " + output_.files.describe(); }
   Effects effects() const override { return output_.files.effects(); }
 
-  void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
-    if (parcel.rows <= rows_at_once_) parcel.prepared = std::make_shared<Prepared>(format(parcel, errors));
+  void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override {
+    if (input == 0 && parcel.rows <= rows_at_once_)
+      parcel.prepared = std::make_shared<Prepared>(format(parcel, errors));
   }
 
   void run(Ports& ports) override {
-    TextFileSet files(output_, encoder_, ports);
+    TextFileLayout layout = static_cast<const TextFileLayout&>(output_);
+    if (output_.complete) output_.complete(ports, layout);
+    TextFileSet files(layout, encoder_, ports);
     while (std::optional<Parcel> parcel = ports.read()) {
       if (parcel->prepared) {
         write(parcel->prepared_as<Prepared>(), files, ports);
@@ -106,7 +109,11 @@ class WriteText final : public WritingStage {
 }  // namespace
 
 Stream write_text_files(Builder& builder, const Stream& input, TextOutput output) {
-  return builder.add_passing(std::make_unique<WriteText>(std::move(output), builder.record().place.step), input);
+  std::vector<Stream> inputs = output.more_inputs;
+  inputs.insert(inputs.begin(), input);
+  auto writer = std::make_unique<WriteText>(std::move(output), builder.record().place.step);
+  return inputs.size() == 1 ? builder.add_passing(std::move(writer), input)
+                            : builder.add(std::move(writer), inputs, input.schema);
 }
 
 }  // namespace samovar

@@ -27,14 +27,18 @@ struct TextFileLayout {
 
   uint64_t part_rows = 0;  // 0 for one part. A part has at least one row.
   bool part_counts_header = false;
+  uint64_t part_bytes = 0;  // If set, a part also ends with the row that brings its rows to this size.
+  // If set, the stage calls it first, and it may read `more_inputs` to change the header and the footer.
+  std::function<void(Ports&, TextFileLayout&)> complete;
 };
 
 struct TextOutput : TextFileLayout {
   delimited::Spelling spelling;
-  std::vector<Expr> values;        // Text, one for each field of `spelling`.
-  std::vector<std::string> names;  // Of those fields, for messages.
-  Expr file_key;                   // Text. Needed if rows name the files.
-  size_t padded_row_bytes = 0;     // How long padding may make a row. Very long rows are made a few at a time.
+  std::vector<Expr> values;         // Text, one for each field of `spelling`.
+  std::vector<std::string> names;   // Of those fields, for messages.
+  Expr file_key;                    // Text. Needed if rows name the files.
+  std::vector<Stream> more_inputs;  // The stage's inputs from 1 on.
+  size_t padded_row_bytes = 0;      // How long padding may make a row. Very long rows are made a few at a time.
 };
 
 // Writes the rows of `input` as delimited or fixed-width text, and passes them on.

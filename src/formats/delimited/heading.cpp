@@ -22,7 +22,8 @@ std::string essence(std::string_view name) {
 std::optional<std::string> separator_of(const Syntax& syntax) {
   if (syntax.field_ends.empty()) return syntax.separator.empty() ? std::nullopt : std::optional(syntax.separator);
   const auto& ends = syntax.field_ends;
-  const bool is_regular = ends.size() > 1 && ends.front().size() == 1 && ends.back().front() == "\n" &&
+  const bool is_regular = syntax.widths.empty() && ends.size() > 1 && ends.front().size() == 1 &&
+                          ends.back().front() == "\n" &&
                           std::all_of(ends.begin(), ends.end() - 1, [&](const auto& end) { return end == ends[0]; });
   return is_regular ? std::optional(ends[0][0]) : std::nullopt;
 }

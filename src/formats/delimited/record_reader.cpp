@@ -6,6 +6,27 @@
 #include "formats/delimited/tokenizer.hpp"
 
 namespace samovar::delimited {
+namespace {
+
+// Whether a field may start with a quote that a Scanner takes for text.
+bool has_unseen_quote(const Syntax& syntax, const Scanner& scanner, std::string_view text) {
+  const auto starts_field = [&](const std::string& token) {
+    for (size_t at = 0; (at = text.find(token, at)) != std::string_view::npos; ++at) {
+      size_t first = at;
+      const auto ends_field = [&] {
+        return first == 0 || is_line_end(text[first - 1]) || text[first - 1] == scanner.separator;
+      };
+      while (syntax.blanks_precede_quotes && !ends_field() && (text[first - 1] == ' ' || text[first - 1] == '\t'))
+        --first;
+      if (ends_field() && (first < at || token != syntax.quote)) return true;
+    }
+    return false;
+  };
+  return (!syntax.other_quote.empty() && starts_field(syntax.other_quote)) ||
+         (syntax.blanks_precede_quotes && !syntax.quote.empty() && starts_field(syntax.quote));
+}
+
+}  // namespace
 
 Error unfinished_record(const Reading& reading, uint64_t line, std::string_view text) {
   const bool is_too_long = text.size() > RecordReader::longest_record;
@@ -24,7 +45,8 @@ Error unfinished_record(const Reading& reading, uint64_t line, std::string_view 
 
 Extent measure(const Reading& reading, std::string_view text, size_t most_records) {
   const auto scanned = reading.scanner ? reading.scanner->measure(text, most_records) : std::nullopt;
-  return scanned ? *scanned : Tokenizer(reading.syntax).measure(text, most_records);
+  const bool is_right = scanned && !has_unseen_quote(reading.syntax, *reading.scanner, text.substr(0, scanned->bytes));
+  return is_right ? *scanned : Tokenizer(reading.syntax).measure(text, most_records);
 }
 
 RecordReader::RecordReader(ByteSource& source, const std::string& name, const std::string& charset, Syntax syntax,
@@ -75,8 +97,12 @@ void RecordReader::read_more() {
 }
 
 void RecordReader::end_last_record() {
-  const auto& ends = reading_->syntax.field_ends;
-  const std::string end = ends.empty() ? "\n" : ends.back().front();
+  const Syntax& syntax = reading_->syntax;
+  std::string_view end = "\n";
+  if (!syntax.field_ends.empty()) {
+    const auto& ends = syntax.field_ends.back().empty() ? syntax.record_ends : syntax.field_ends.back();
+    end = ends.empty() ? file_end : ends.front();
+  }
   make_room(end.size());
   end_ += end.copy(buffer_->data() + end_, end.size());
   has_added_end_ = true;

@@ -78,6 +78,7 @@ class Splitter {
       if (builder && columns_.empty_is_null) builder->make_empty_null();
       batch.columns.push_back(builder ? builder->finish() : Column());
     }
+    if (columns_.adds_record) batch.columns.push_back(whole_records());
     return batch;
   }
 
@@ -172,6 +173,19 @@ class Splitter {
       done = start_of(row) + tokenize(row);
     }
     return true;
+  }
+
+  Column whole_records() const {
+    CellBuilder out(chunk_);
+    for (size_t row = 0; row < chunk_.records; ++row) {
+      const size_t next = row + 1 < chunk_.records ? start_of(row + 1) : chunk_.text.size();
+      const std::string_view text = chunk_.text.substr(start_of(row), next - start_of(row));
+      const size_t end = text.find_last_not_of("\r\n") + 1;
+      out.set_cell(
+          row, text.substr(0, text.ends_with(file_end) ? end - file_end.size() : end + line_end_size(text.substr(end))),
+          true);
+    }
+    return out.finish();
   }
 
   Column origins(size_t file) const {

@@ -10,6 +10,7 @@ struct TextColumns {
   std::vector<std::string> names;  // For errors.
   std::vector<bool> wanted;        // The others are constant nulls.
   bool empty_is_null = true;       // A field that a record lacks is always null.
+  bool adds_record = false;        // One more column: the record as it stands in the file.
 };
 
 // A chunk's records as a batch of text, with their origins in the file of that number. Fields past the last column

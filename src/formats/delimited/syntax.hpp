@@ -16,10 +16,22 @@ struct Syntax {
   bool keeps_empty_lines = false;
   bool keeps_doubled_quotes = false;
   bool needs_last_end = false;  // Otherwise the end of the file ends a record too.
-  // In place of `separator`: for each field, the texts that end it, and nothing else does. So every record has all
-  // its fields. "\n" stands for any line end.
+  // In place of `separator`: for each field, the texts that end it. Every record must have all its fields. A last "\n"
+  // in such a text stands for any line end. The members below apply only with these.
   std::vector<std::vector<std::string>> field_ends;
+  // These end a record in any field, which is a fault before the last. Without them only its own end ends a field.
+  std::vector<std::string> record_ends;
+  // Empty, or one for each field. A field with a width has that many UTF-16 units and no ends of its own.
+  std::vector<size_t> widths;
+  bool has_loose_width = false;  // A record of one such field may be short, and records need no line end between them.
+  bool refuses_more_fields = false;
+  bool merges_ends = false;  // Several in a row count as one.
+  std::string other_quote;
+  bool blanks_precede_quotes = false;
 };
+
+// As a field's end: only the end of the file. It is no character, so texts do not hold it.
+constexpr std::string_view file_end = "\uFFFF";
 
 // Some whole records at the start of a text.
 struct Extent {

@@ -39,17 +39,25 @@ class Tokenizer {
   struct FieldEnd {
     size_t size = 0;
     bool ends_record = false;
+    bool is_found = size > 0;
   };
 
   bool is_at(std::string_view token, size_t position) const;
   bool seek_special();
+  size_t longest_at(const std::vector<std::string>& ends, size_t position) const;
   FieldEnd end_at(size_t position) const;
   void drop(size_t size);
   Cell finish_value();
   bool skip_escaped(std::string_view token);
-  bool read_quoted();
+  std::string_view opening_quote();
+  bool read_quoted(std::string_view quote);
   FieldEnd read_bare();
   FieldEnd read_field();
+  size_t pass_units(size_t count);
+  FieldEnd end_after_width(size_t width);
+  FieldEnd read_fixed(size_t width);
+  FieldEnd read_any_field();
+  void check_field_count();
   void check_joined_lines();
 
   const Syntax& syntax_;
