@@ -80,11 +80,13 @@ Stream slice_rows(Builder& builder, const Stream& input, uint64_t skipped, uint6
   return builder.add_passing(sequential(fmt::format("skip {} rows and take {}", skipped, count), work), input);
 }
 
-Stream fill_down(Builder& builder, const Stream& input, std::vector<ColumnIndex> columns) {
+Stream fill_down(Builder& builder, const Stream& input, std::vector<ColumnIndex> columns, bool by_file) {
   if (columns.empty()) return input;
-  const auto work = [columns = std::move(columns), types = input.schema.storage_types()](Ports& ports) {
+  const auto work = [columns = std::move(columns), by_file, types = input.schema.storage_types()](Ports& ports) {
     std::vector<Column> last(types.begin(), types.end());
-    while (auto parcel = ports.read()) {
+    for (size_t file = 0; auto parcel = ports.read();) {
+      const size_t earlier = std::exchange(file, origin_file(parcel->origins.view<int64_t>()[0]));
+      if (by_file && file != earlier) last = std::vector<Column>(types.begin(), types.end());
       for (const ColumnIndex i : columns) {
         parcel->columns[i] = filled(parcel->columns[i], parcel->rows, last[i]);
         last[i] = copy_of(parcel->columns[i], parcel->rows - 1);

@@ -15,8 +15,8 @@ Stream number_rows(Builder& builder, const Stream& input, Field field);
 // `count` rows, after the first `skipped`.
 Stream slice_rows(Builder& builder, const Stream& input, uint64_t skipped, uint64_t count);
 
-// Replaces each null in these columns by the last value before it.
-Stream fill_down(Builder& builder, const Stream& input, std::vector<ColumnIndex> columns);
+// Replaces each null in these columns by the last value before it, perhaps only one from the same file.
+Stream fill_down(Builder& builder, const Stream& input, std::vector<ColumnIndex> columns, bool by_file = false);
 
 // A sink that runs `work`, which reads the input itself.
 void add_sink(Builder& builder, const Stream& input, std::string description, Effects effects,

@@ -11,13 +11,6 @@ namespace {
 constexpr size_t sample_lines = 30;
 constexpr std::array<std::string_view, 4> usual_separators = {",", ";", "\t", "|"};
 
-// Designers turn the blanks and signs of a header into underscores.
-std::string essence(std::string_view name) {
-  std::string letters = fold_case(name);
-  std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
-  return letters;
-}
-
 // The separator between the fields of a record, if they all have the same and it ends with its line.
 std::optional<std::string> separator_of(const Syntax& syntax) {
   if (syntax.field_ends.empty()) return syntax.separator.empty() ? std::nullopt : std::optional(syntax.separator);
@@ -153,6 +146,12 @@ class Heading {
 };
 
 }  // namespace
+
+std::string essence(std::string_view name) {
+  std::string letters = fold_case(name);
+  std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
+  return letters;
+}
 
 Surprises read_heading(RecordReader& reader, const std::vector<std::string>& names, size_t header_records) {
   return Heading(reader, names, header_records).read();

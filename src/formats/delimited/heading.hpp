@@ -10,6 +10,9 @@ struct Surprises {
   size_t title_lines = 0;
 };
 
+// What a title and a field's name have in common. Designers turn the blanks and signs of a title into underscores.
+std::string essence(std::string_view name);
+
 // Takes all that precedes a file's first row: Excel's `sep=;`, a title, and the header. Gives the reader the file's
 // own separator, or throws if several could be meant. `names` are the declared fields. It waits for more than the
 // first line only if that one looks wrong.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/charset.hpp"
 #include "formats/excel/compound_file.hpp"
 
 namespace samovar::excel::biff {
@@ -14,7 +15,7 @@ Error encrypted() { return unsupported("it is encrypted. Save it without a passw
 
 std::string workbook_stream(std::string_view file) {
   if (std::optional<std::string> stream = read_compound_stream(file, "Workbook")) return *std::move(stream);
-  if (read_compound_stream(file, "Book")) throw too_old();
+  if (std::optional<std::string> stream = read_compound_stream(file, "Book")) return *std::move(stream);
   if (read_compound_stream(file, "EncryptionInfo")) throw encrypted();
   throw invalid("it is an Office file, but no workbook");
 }
@@ -25,15 +26,21 @@ void append(std::string& out, uint16_t id, std::string_view data) {
   out.append(Packed().u16(id).u16(data.size()).bytes).append(data);
 }
 
-Book::Book(LocalFile& file) : Book(workbook_stream(file.read_all(largest_file))) {}
+Book::Book(LocalFile& file, const std::string& charset) : Book(workbook_stream(file.read_all(largest_file)), charset) {}
 
-Book::Book(std::string bytes) : stream(std::move(bytes)), globals(records_at(0)) {
-  if (Unpacker{globals.front().data}.u16() != 0x600) throw too_old();
+Book::Book(std::string bytes, const std::string& charset) : stream(std::move(bytes)), globals(records_at(0)) {
+  const uint16_t version = Unpacker{globals.front().data}.u16();
+  if (version == 0x500) old_charset = charset;
+  if (version != 0x600 && old_charset.empty()) throw too_old();
   for (const Record& record : globals) {
     if (record.id == FilePass) throw encrypted();
     if (record.id == Date1904) is_1904 = Unpacker{record.data}.u16() == 1;
+    if (record.id == CodePage && !old_charset.empty()) {
+      const uint16_t page = Unpacker{record.data}.u16();
+      if (page != 1252 && page != 1200 && page < 10'000) old_charset = fmt::format("windows-{}", page);
+    }
     if (record.id != BoundSheet) continue;
-    Reader in({&record, 1});
+    Reader in({&record, 1}, old_charset);
     Sheet& sheet = sheets.emplace_back();
     sheet.offset = in.bytes().u32();
     sheet.visibility = in.bytes().u8();
@@ -71,6 +78,10 @@ void Reader::skip(size_t size) {
 
 void Reader::read_text(size_t length, std::string& out) {
   if (length == 0 && now_.rest.empty()) return;
+  if (!old_charset_.empty()) {
+    out += transcode(now_.raw(length), std::string(old_charset_), "UTF-8");
+    return;
+  }
   uint8_t flags = bytes().u8();
   const size_t runs = (flags & 8) != 0 ? bytes().u16() : 0, phonetic_size = (flags & 4) != 0 ? bytes().u32() : 0;
   std::u16string units(length, u'\0');

@@ -80,8 +80,9 @@ struct Sheet {
 
 // The records refer to `stream`.
 struct Book {
-  explicit Book(LocalFile& file);
-  explicit Book(std::string bytes);
+  // Without `charset`, which serves where the file names none, a workbook of Excel 95 is refused.
+  explicit Book(LocalFile& file, const std::string& charset = {});
+  explicit Book(std::string bytes, const std::string& charset = {});
   Book(const Book&) = delete;
 
   // From a Bof to its Eof, with those of embedded charts between.
@@ -91,12 +92,14 @@ struct Book {
   Records globals;
   std::vector<Sheet> sheets;
   bool is_1904 = false;
+  std::string old_charset;  // Of the texts of Excel 95. Empty in later workbooks.
 };
 
 // Reads a record together with the Continue records after it.
 class Reader {
  public:
-  explicit Reader(std::span<const Record> from) : records_(from), now_{from.front().data} {}
+  explicit Reader(std::span<const Record> from, std::string_view old_charset = {})
+      : records_(from), now_{from.front().data}, old_charset_(old_charset) {}
 
   // The current record's unread bytes, or else the next one's.
   Unpacker& bytes();
@@ -109,6 +112,7 @@ class Reader {
 
   std::span<const Record> records_;
   Unpacker now_;
+  std::string_view old_charset_;
 };
 
 // A string's length in 1 or 2 bytes, its flags and its characters.

@@ -2,8 +2,12 @@
 
 #include <unicode/unistr.h>
 
+#include <array>
+#include <charconv>
+#include <chrono>
 #include <cmath>
 
+#include "base/error.hpp"
 #include "data/scalars.hpp"
 
 namespace samovar::excel {
@@ -41,26 +45,21 @@ double serial_of(double wall_time, bool is_1904) {
   return serial - (is_1904 ? serial_of_1904 : serial < first_of_march_1900 ? 1 : 0);
 }
 
-bool is_date_format(uint32_t id, std::string_view code) {
-  // 27 to 36 and 50 to 58 are the dates of Chinese, Japanese and Korean workbooks.
-  if (code.empty())
-    return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 58 && id != 48 && id != 49);
-  for (size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
-    const char byte = code[at];
-    if (byte == '\\' || byte == '_' || byte == '*') {
-      ++at;
-    } else if (byte == '"' || byte == '[') {
-      const size_t end = code.find(byte == '"' ? '"' : ']', at + 1);
-      if (end == std::string_view::npos) return false;
-      if (byte == '[' && end > at + 1 && code.find_first_not_of("hHmMsS", at + 1) == end) return true;
-      at = end;
-    } else if (byte == '#' || byte == '0' || byte == '?') {
-      return false;
-    } else if (std::string_view("yYmMdDhHsS").find(byte) != std::string_view::npos) {
-      return true;
-    }
+double parse_iso_time(std::string_view text) {
+  namespace chrono = std::chrono;
+  // A time alone is on the day 0 of a workbook.
+  std::array<double, 6> parts = {1899, 12, 31};
+  const char* at = text.begin();
+  for (size_t i = text.find('-') == std::string_view::npos ? 3 : 0; i < parts.size() && at < text.end(); ++i) {
+    const auto result = std::from_chars(at, text.end(), parts[i], std::chars_format::fixed);
+    if (result.ec != std::errc() || !(std::fabs(parts[i]) < 10'000))
+      throw invalid("it has {} in place of a date", shown(text));
+    at = std::min(result.ptr + 1, text.end());
   }
-  return false;
+  const chrono::sys_days day =
+      chrono::year(static_cast<int>(parts[0])) / static_cast<int>(parts[1]) / static_cast<int>(parts[2]);
+  const double seconds = (((parts[3] * 60) + parts[4]) * 60) + parts[5];
+  return static_cast<double>(day.time_since_epoch().count() * millis_per_day) + std::round(seconds * 1000);
 }
 
 std::u16string to_utf16(std::string_view text) {

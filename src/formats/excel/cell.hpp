@@ -13,7 +13,7 @@ enum class CellKind : uint8_t {
   Date,  // `number` counts milliseconds since the clock showed 1970.
   Boolean,
   Text,
-  Formula,  // Only written. A reader gives the stored result.
+  Formula,  // A reader gives the stored result instead, where there is one.
   Stored,   // Only written: `text` is a cell of the older workbook, in its format's own form.
 };
 
@@ -38,8 +38,10 @@ std::string column_name(uint32_t column);
 double wall_time_of(double serial, bool is_1904);
 double serial_of(double wall_time, bool is_1904);
 
-// Whether a number format shows a date or a time. `code` is empty for a built-in one.
-bool is_date_format(uint32_t id, std::string_view code);
+// Whether it is a day up to the year 9999.
+constexpr bool is_serial(double number) { return number >= 0 && number < 2'958'466; }
+// A Date cell's number from "2024-03-05T13:45:00.5", or from its date or time alone.
+double parse_iso_time(std::string_view text);
 
 std::u16string to_utf16(std::string_view text);
 void append_utf16(std::string& out, std::u16string_view units);

@@ -60,7 +60,7 @@ SheetWriter::SheetWriter(WorkbookEditor& editor, const SheetLayout& layout, bool
     if (layout.hides_template && like != existing) editor.hide(*like);
   }
   if (like) old_ = editor.rows_of(*like);
-  for (auto& [number, row] : old_) std::ranges::stable_sort(row.cells, {}, &Cell::column);
+  for (auto& [number, row] : old_) std::ranges::sort(row.cells, {}, &Cell::column);
 
   for (const SheetLayout::Column& column : layout.columns) {
     for (const std::string& reference : {column.title_style.like, column.style.like}) {

@@ -83,8 +83,7 @@ class XlsxEditor final : public WorkbookEditor {
         const uint32_t style = parse_integer(in.attribute("s")).value_or(0);
         std::string& stored = kept_.emplace_back(other_attributes(in, {"r", "s"}) + ">");
         const size_t begin = in.tag_end();
-        while (in.next_within("c")) {
-        }
+        in.skip_element();
         stored.append(xml, begin, std::max(begin, in.tag_begin()) - begin).append("</c>");
         cells.push_back({CellKind::Stored, column, style, 0, stored});
       }

@@ -79,7 +79,7 @@ bool XmlScanner::next(std::string* text) {
     if (end - open > 1) {
       if (text != nullptr && open > at_) {
         append_unescaped(*text, {at_, open});
-        if (text->size() > 64 * longest_text) throw too_long();
+        if (text->size() > longest_text) throw too_long();
       }
       at_ = open;
       if (open[1] == '!' || open[1] == '?') {
@@ -110,6 +110,12 @@ bool XmlScanner::next(std::string* text) {
 bool XmlScanner::next_within(std::string_view element, std::string* text) {
   if (!next(text)) throw damaged_file();
   return !closes(element);
+}
+
+void XmlScanner::skip_element(std::string* text) {
+  for (size_t depth = 1; depth > 0; depth += is_closing_ ? -1 : 1) {
+    if (!next(text)) throw damaged_file();
+  }
 }
 
 std::string XmlScanner::attribute(std::string_view name) const {

@@ -17,6 +17,9 @@ class XmlScanner {
   // The same, but throws at the end, and is false at the closing tag of that name.
   bool next_within(std::string_view element, std::string* text = nullptr);
 
+  // At an opening tag: moves to its closing one, and appends the text between them to `text`.
+  void skip_element(std::string* text = nullptr);
+
   bool opens(std::string_view name) const { return !is_closing_ && name_ == name; }
   bool closes(std::string_view name) const { return is_closing_ && name_ == name; }
   std::string_view name() const { return name_; }

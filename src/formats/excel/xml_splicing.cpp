@@ -12,8 +12,7 @@ std::vector<Element> elements(const std::string& xml, std::string_view name) {
   for (XmlScanner in(xml); in.next();) {
     if (!in.opens(name)) continue;
     const size_t begin = in.tag_begin(), inner_begin = in.tag_end();
-    while (in.next_within(name)) {
-    }
+    in.skip_element();
     found.push_back({begin, inner_begin, std::max(inner_begin, in.tag_begin()), in.tag_end()});
   }
   return found;

@@ -1,3 +1,4 @@
+#include "formats/excel/number_formats.hpp"
 #include "kettle/workbook_options.hpp"
 
 namespace samovar::kettle {
@@ -158,24 +159,10 @@ struct Options : WorkbookOptions {
   }
 };
 
-// The number format that shows what a Java mask would write.
 std::string cell_format(Type type, std::string_view mask) {
   if (!is_numeric(type) && type != Type::Date) return {};
   if (mask.empty()) return type == Type::Date ? "m/d/yy h:mm" : "#,###.00";
-  std::string format;
-  bool is_quoted = false;
-  for (const char byte : mask) {
-    is_quoted ^= byte == '\'';
-    const std::string_view from = is_quoted ? "'" : type == Type::Date ? "'SaEzZX" : "'E";
-    const size_t index = from.find(byte);
-    constexpr std::array<std::string_view, 7> for_dates = {"\"", "0", "AM/PM", "d", "", "", ""};
-    if (index == std::string_view::npos) {
-      format += byte;
-    } else {
-      format += type == Type::Date || index == 0 ? for_dates[index] : "E+";
-    }
-  }
-  return format;
+  return excel::format_for_mask(mask, type == Type::Date);
 }
 
 void bind(const Options& options, StepContext& step) {

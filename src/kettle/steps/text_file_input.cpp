@@ -178,14 +178,7 @@ void bind(const Options& options, StepContext& step) {
 
   const FileStreams read = row.finish(read_delimited(step, std::move(text)));
   Stream output = errors.is_on ? with_errors_ignored(step, errors, read.rows, after_fields) : read.rows;
-  if (renumbers) {
-    const ColumnIndex place = number + output.schema.size() - read.rows.schema.size();
-    const Stream numbered = number_rows(step, output, output.schema[place]);
-    Fields fields = step.fields(numbered);
-    fields.replace(place, output.schema[place], fields[output.schema.size()].value);
-    fields.remove(output.schema.size());
-    output = project(step, numbered, fields);
-  }
+  if (renumbers) output = renumbered(step, output, number + output.schema.size() - read.rows.schema.size());
   step.emit(fill_down(step, output, repeated));
   if (step.has_error_hop()) reject_bad_files(step, errors, read.bad_files);
 }

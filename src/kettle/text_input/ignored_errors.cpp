@@ -32,22 +32,24 @@ class Reports {
 
 void write_line_numbers(StepContext& step, const IgnoredErrors& options, const Stream& bad_rows, ColumnIndex path) {
   const Reports reports(step, options.line_folder, options.line_extension);
-  add_sink(step, bad_rows, "write the numbers of bad lines", {.writes = true}, [reports, path](Ports& ports) {
-    std::unique_ptr<ByteSink> report;
-    size_t file = 0;
-    while (const auto parcel = ports.read()) {
-      const ColumnView<int64_t> origins = parcel->origins.view<int64_t>();
-      if (!report || file != origin_file(origins[0])) {
-        if (report) report->close();
-        file = origin_file(origins[0]);
-        report = reports.open(ports, std::string(parcel->columns[path].view<Text>()[0].view()));
-      }
-      std::string lines;
-      for (size_t row = 0; row < parcel->rows; ++row) lines += fmt::format("{}\n", origin_line(origins[row]) - 1);
-      report->write(lines);
-    }
-    if (report) report->close();
-  });
+  add_sink(step, bad_rows, "write the numbers of bad lines", {.writes = true},
+           [reports, path, first = options.first_line](Ports& ports) {
+             std::unique_ptr<ByteSink> report;
+             size_t file = 0;
+             while (const auto parcel = ports.read()) {
+               const ColumnView<int64_t> origins = parcel->origins.view<int64_t>();
+               if (!report || file != origin_file(origins[0])) {
+                 if (report) report->close();
+                 file = origin_file(origins[0]);
+                 report = reports.open(ports, std::string(parcel->columns[path].view<Text>()[0].view()));
+               }
+               std::string lines;
+               for (size_t row = 0; row < parcel->rows; ++row)
+                 lines += fmt::format("{}\n", origin_line(origins[row]) - 1 + first);
+               report->write(lines);
+             }
+             if (report) report->close();
+           });
 }
 
 Expr with_separator(const Expr& list, std::string from, std::string to) {
@@ -61,19 +63,13 @@ Expr with_separator(const Expr& list, std::string from, std::string to) {
 
 void IgnoredErrors::describe(OptionSet<IgnoredErrors>& set) {
   using Self = IgnoredErrors;
-  set.add("error_ignored", &Self::is_on).doc("A value that cannot be read is null, and a missing file is no error.");
-  set.add("error_line_skipped", &Self::skips_lines).doc("Leaves out the rows with such a value.");
+  describe_common(set);
   set.add("error_count_field", &Self::count).doc("New field for the number of those values in the row.");
   set.add("error_fields_field", &Self::fields).doc("New field for their names, between tabs.");
   set.add("error_text_field", &Self::text).doc("New field for the reasons, one on each line.");
   set.add("skip_bad_files", &Self::skips_bad_files).doc("Skips a file that cannot be opened, and tells the error hop.");
   set.add("file_error_field", &Self::file_field).variables().doc("Field on the error hop for that file.");
   set.add("file_error_message_field", &Self::reason_field).variables().doc("Field on the error hop for the reason.");
-  set.add("line_number_files_destination_directory", &Self::line_folder)
-      .doc("Folder for lists of bad lines, numbered from 0.");
-  set.add("line_number_files_extension", &Self::line_extension).doc("Extension of those lists.");
-  set.add("error_line_files_destination_directory", &Self::missing_folder).doc("Folder for notes on missing files.");
-  set.add("error_line_files_extension", &Self::missing_extension).doc("Extension of those notes.");
 }
 
 ListRules list_rules(const StepContext& step, const IgnoredErrors& options) {
@@ -107,6 +103,14 @@ Stream with_errors_ignored(StepContext& step, const IgnoredErrors& options, cons
     if (!options.text.empty()) fields.append({options.text}, with_separator(read[own + 1].value, "; \"", "\n\""));
   }
   return project(step, all, fields);
+}
+
+Stream renumbered(StepContext& step, const Stream& rows, ColumnIndex place) {
+  const Stream numbered = number_rows(step, rows, rows.schema[place]);
+  Fields fields = step.fields(numbered);
+  fields.replace(place, rows.schema[place], fields[rows.schema.size()].value);
+  fields.remove(rows.schema.size());
+  return project(step, numbered, fields);
 }
 
 void reject_bad_files(StepContext& step, const IgnoredErrors& options, const Stream& bad_files) {
