@@ -19,4 +19,10 @@ Operand require_text(const Fields& fields, const InputField& field) {
       .at(field.place);
 }
 
+std::vector<Operand> listed_or_all(const Fields& fields, const std::vector<InputField>& listed) {
+  std::vector<Operand> operands(listed.empty() ? fields.size() : listed.size());
+  for (size_t i = 0; i < operands.size(); ++i) operands[i] = listed.empty() ? fields[i] : require(fields, listed[i]);
+  return operands;
+}
+
 }  // namespace samovar::kettle

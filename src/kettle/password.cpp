@@ -55,13 +55,13 @@ std::optional<std::string> reference(std::string_view text, std::string_view sta
 
 }  // namespace
 
-std::string password_from(std::string_view option, const Variables& variables) {
+std::string decrypted_password(const std::string& text, const Variables& variables) {
   constexpr std::string_view prefix = "Encrypted ";
-  const auto plain = [&](const std::string& text) {
-    return text.starts_with(prefix) ? decrypted(trimmed(std::string_view(text).substr(prefix.size())), variables)
-                                    : text;
-  };
-  std::string text = variables.expand(plain(std::string(option)));
+  return text.starts_with(prefix) ? decrypted(trimmed(std::string_view(text).substr(prefix.size())), variables) : text;
+}
+
+std::string password_from(std::string_view option, const Variables& variables) {
+  std::string text = variables.expand(decrypted_password(std::string(option), variables));
   if (const auto name = reference(text, "${env:")) {
     const char* value = std::getenv(name->c_str());
     if (value == nullptr)
@@ -73,7 +73,7 @@ std::string password_from(std::string_view option, const Variables& variables) {
   } else if (reference(option, "${") && option == text) {
     require_no_variables(text);
   }
-  return plain(text);
+  return decrypted_password(text, variables);
 }
 
 }  // namespace samovar::kettle

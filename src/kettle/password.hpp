@@ -9,4 +9,7 @@ namespace samovar::kettle {
 // `${env:NAME}` for a variable of the shell, or `${file:PATH}` for a file's first line. Errors never show it.
 std::string password_from(std::string_view option, const Variables& variables);
 
+// Only undoes the `Encrypted ` form. For text from rows, which must not name a file to read.
+std::string decrypted_password(const std::string& text, const Variables& variables);
+
 }  // namespace samovar::kettle

@@ -192,4 +192,9 @@ Expr whole_number(Type type, int64_t value) {
   return type == Type::Number ? number(static_cast<double>(value)) : integer(value);
 }
 
+int64_t java_round(double value) {
+  const double below = std::floor(value);
+  return saturated<int64_t>(value - below >= 0.5 ? below + 1 : below);
+}
+
 }  // namespace samovar::fn

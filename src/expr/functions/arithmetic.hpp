@@ -29,4 +29,14 @@ Decimal round(const Decimal& value, int64_t places, Rounding rounding);
 // A constant of a numeric type.
 Expr whole_number(Type type, int64_t value);
 
+// As Java's cast: NaN is 0, and a number out of range is the nearest that fits.
+template <class Whole>
+int64_t saturated(double value) {
+  using Limits = std::numeric_limits<Whole>;
+  if (value >= static_cast<double>(Limits::max())) return Limits::max();
+  return value > static_cast<double>(Limits::min()) ? static_cast<int64_t>(value) : value < 0 ? Limits::min() : 0;
+}
+// As Math.round.
+int64_t java_round(double value);
+
 }  // namespace samovar::fn

@@ -1,5 +1,7 @@
 #include "expr/functions/dates.hpp"
 
+#include <chrono>
+
 #include "expr/lift.hpp"
 
 namespace samovar::fn {
@@ -99,6 +101,15 @@ Expr working_days(const Expr& from, const Expr& to, const TimeZone& zone) {
 
 Expr start_of_day(const Expr& date, const TimeZone& zone) {
   return lift("start_of_day", Purity::Total, [=](Date x) { return samovar::start_of_day(x, zone); }, date);
+}
+
+Expr now() {
+  return call(
+      "now", Type::Date, Purity::Volatile, {},
+      [](std::span<const Column> /*arguments*/, size_t /*rows*/, RowErrors& /*errors*/) {
+        using namespace std::chrono;
+        return constant_column(Date{duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count()});
+      });
 }
 
 }  // namespace samovar::fn

@@ -40,5 +40,7 @@ int64_t working_days(Date from, Date to, const TimeZone& zone);
 Expr working_days(const Expr& from, const Expr& to, const TimeZone& zone);
 
 Expr start_of_day(const Expr& date, const TimeZone& zone);
+// The time at which a row is computed.
+Expr now();
 
 }  // namespace samovar::fn

@@ -1,5 +1,6 @@
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
 #include "base/strings.hpp"
@@ -80,6 +81,13 @@ Expr upper_case(const Expr& text) {
 }
 Expr lower_case(const Expr& text) {
   return call("lower_case", Type::String, Purity::Total, {text}, change_column<false>);
+}
+
+void compose(std::string& out, std::string_view text) {
+  icu::StringByteSink<std::string> sink(&out);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* normal_form = icu::Normalizer2::getNFCInstance(status);
+  normal_form->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink, nullptr, status);
 }
 
 void capitalise(std::string& out, std::string_view text) {

@@ -1,5 +1,7 @@
 #include "expr/functions/logic.hpp"
 
+#include <unordered_set>
+
 #include "data/column_builder.hpp"
 
 namespace samovar::fn {
@@ -16,6 +18,12 @@ Expr truth_table(std::string name, unsigned table, std::vector<Expr> sides) {
                 }
                 return out.finish();
               });
+}
+
+void find_columns(const Expr& value, std::unordered_set<Expr>& seen, std::vector<Expr>& columns) {
+  if (!seen.insert(value).second) return;
+  if (value->kind == ExprNode::Kind::Column) columns.push_back(value);
+  for (const Expr& argument : value->arguments) find_columns(argument, seen, columns);
 }
 
 }  // namespace
@@ -60,6 +68,28 @@ Expr not_null(const Expr& value, std::string message) {
                   if (arguments[0].is_null(row)) errors.add(row, message);
                 }
                 return arguments[0];
+              });
+}
+
+// The kernel gets the columns that `value` reads, and evaluates it apart.
+Expr fails(const Expr& value) {
+  if (!value->may_fail) return boolean(false);
+  std::unordered_set<Expr> seen;
+  std::vector<Expr> columns;
+  find_columns(value, seen, columns);
+  return call("fails", Type::Boolean, Purity::Total, columns,
+              [value, columns](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
+                Batch batch{rows};
+                for (size_t i = 0; i < columns.size(); ++i) {
+                  batch.columns.resize(std::max(batch.columns.size(), columns[i]->column + 1));
+                  batch.columns[columns[i]->column] = arguments[i];
+                }
+                RowErrors caught;
+                Evaluation(batch, caught)(value);
+                ColumnBuilder<bool> out(rows);
+                for (size_t row = 0; row < rows; ++row) out.set(row, false);
+                for (const RowError& error : caught.all()) out.set(error.row, true);
+                return out.finish();
               });
 }
 

@@ -25,5 +25,7 @@ Expr null_if(const Expr& condition, const Expr& value);
 Expr failure(Type type, std::string message);
 // Fails the rows where `value` is null.
 Expr not_null(const Expr& value, std::string message);
+// Whether computing `value` fails, which then does not fail the row. Never null.
+Expr fails(const Expr& value);
 
 }  // namespace samovar::fn

@@ -1,6 +1,7 @@
 #include "expr/functions/patterns.hpp"
 
 #include "expr/functions/compiled.hpp"
+#include "expr/functions/logic.hpp"
 #include "expr/lift.hpp"
 #include "expr/regex/java_regex.hpp"
 
@@ -54,6 +55,46 @@ Expr replace_matches(const Expr& text, const Expr& pattern, const Expr& replacem
                 }
                 return out.finish();
               });
+}
+
+Captures capture(const Expr& text, std::string_view pattern) {
+  const JavaRegex regex(pattern, Extent::Whole);
+  const auto find_bounds = [regex](std::string& out, std::string_view value) {
+    const JavaRegex::Match match = regex.find(value);
+    if (match) out.append(reinterpret_cast<const char*>(match.bounds.data()), match.bounds.size_bytes());
+    return static_cast<bool>(match);
+  };
+  const Expr bounds = lift("match", Purity::Partial, find_bounds, text);
+  Captures captures{.is_match = is_false(is_null(bounds))};
+  for (size_t group = 1; group <= regex.group_count(); ++group) {
+    const auto cut = [at = 2 * group * sizeof(size_t)](const Text& value, std::string_view all) -> std::optional<Text> {
+      if (at >= all.size()) return std::nullopt;
+      const auto [begin, end] = load<std::array<size_t, 2>>(all.data() + at);
+      return begin > value.size() ? std::nullopt : std::optional(Text(value.data() + begin, end - begin));
+    };
+    captures.groups.push_back(lift(fmt::format("group_{}", group), Purity::Total, cut, text, bounds));
+  }
+  return captures;
+}
+
+Expr split_count(const Expr& text, const Expr& pattern, const Expr& limit) {
+  const auto count = [compiled = regex_of(pattern, Extent::Anywhere)](std::string_view value, std::string_view source,
+                                                                      int64_t most) {
+    return compiled.with(source,
+                         [&](const JavaRegex& regex) -> int64_t { return std::ssize(regex.split(value, most)); });
+  };
+  return lift("split_count", Purity::Partial, count, text, pattern, limit);
+}
+
+Expr split_part(const Expr& text, const Expr& pattern, const Expr& limit, const Expr& index) {
+  const auto part = [compiled = regex_of(pattern, Extent::Anywhere)](std::string_view value, std::string_view source,
+                                                                     int64_t most, int64_t at) {
+    const auto parts = compiled.with(source, [&](const JavaRegex& regex) { return regex.split(value, most); });
+    if (at < 0 || at >= std::ssize(parts))
+      throw invalid("{} has {} parts, so none with the index {}", shown(value), parts.size(), at);
+    return parts[at];
+  };
+  return lift("split_part", Purity::Partial, part, text, pattern, limit, index);
 }
 
 }  // namespace samovar::fn

@@ -48,6 +48,45 @@ std::u16string in_lower_case(std::u16string_view text) {
   return lower;
 }
 
+struct Pairing {
+  // Pairs each character of `from` with the first equal one of `to` that is free and near its position.
+  void find(std::u16string_view from, std::u16string_view to, size_t before, size_t after) {
+    require_comparable(from, to);
+    taken.assign(to.size(), 0);
+    common.clear();
+    for (size_t i = 0; i < from.size(); ++i) {
+      for (size_t j = i - std::min(i, before); j < std::min(i + after, to.size()); ++j) {
+        if (from[i] != to[j] || taken[j] != 0) continue;
+        taken[j] = 1;
+        common += from[i];
+        break;
+      }
+    }
+  }
+
+  std::vector<uint8_t> taken;
+  std::u16string common;
+};
+
+double jaro_score(std::u16string_view a, std::u16string_view b, size_t common, size_t misplaced) {
+  const size_t in_place = common - (misplaced / 2);
+  const auto matches = static_cast<double>(common);
+  return common == 0 ? 0 : ((matches / a.size()) + (matches / b.size()) + (in_place / matches)) / 3;
+}
+
+double common_start(std::u16string_view a, std::u16string_view b) {
+  return static_cast<double>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+void list_pairs(std::u16string_view text, std::vector<uint32_t>& pairs) {
+  const auto is_blank = [](char16_t c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  pairs.clear();
+  for (size_t i = 1; i < text.size(); ++i) {
+    if (!is_blank(text[i - 1]) && !is_blank(text[i])) pairs.push_back(uint32_t{text[i - 1]} << 16 | text[i]);
+  }
+  std::ranges::sort(pairs);
+}
+
 }  // namespace
 
 int64_t levenshtein(std::u16string_view a, std::u16string_view b) { return edit_distance<false>(a, b); }
@@ -58,37 +97,48 @@ int64_t needleman_wunsch(std::u16string_view a, std::u16string_view b) {
 }
 
 double jaro(std::u16string_view a, std::u16string_view b) {
-  require_comparable(a, b);
   const auto [shorter, longer] = a.size() > b.size() ? std::pair(b, a) : std::pair(a, b);
   const size_t reach = std::max<size_t>(longer.size() / 2, 1) - 1;
-  thread_local std::vector<uint8_t> taken;
-  thread_local std::u16string common;
-  taken.assign(longer.size(), 0);
-  common.clear();
-  for (size_t i = 0; i < shorter.size(); ++i) {
-    for (size_t j = i - std::min(i, reach); j < std::min(i + reach + 1, longer.size()); ++j) {
-      if (shorter[i] != longer[j] || taken[j] != 0) continue;
-      taken[j] = 1;
-      common += shorter[i];
-      break;
-    }
-  }
-  if (common.empty()) return 0;
+  thread_local Pairing pairing;
+  pairing.find(shorter, longer, reach, reach + 1);
   size_t misplaced = 0;
   for (size_t j = 0, next = 0; j < longer.size(); ++j) {
-    if (taken[j] != 0) misplaced += longer[j] != common[next++] ? 1 : 0;
+    if (pairing.taken[j] != 0) misplaced += longer[j] != pairing.common[next++] ? 1 : 0;
   }
-  const size_t in_place = common.size() - (misplaced / 2);
-  const auto matches = static_cast<double>(common.size());
-  return ((matches / a.size()) + (matches / b.size()) + (in_place / matches)) / 3;
+  return jaro_score(a, b, pairing.common.size(), misplaced);
 }
 
 // Unlike Winkler's own, the bonus counts a common start of any length.
 double jaro_winkler(std::u16string_view a, std::u16string_view b) {
   const double similarity = jaro(a, b);
   if (similarity < 0.7) return similarity;
-  const auto prefix = static_cast<double>(std::ranges::mismatch(a, b).in1 - a.begin());
-  return similarity + (std::min(0.1, 1.0 / std::max(a.size(), b.size())) * prefix * (1 - similarity));
+  return similarity + (std::min(0.1, 1.0 / std::max(a.size(), b.size())) * common_start(a, b) * (1 - similarity));
+}
+
+double second_string_jaro(std::u16string_view a, std::u16string_view b) {
+  const size_t reach = (std::min(a.size(), b.size()) / 2) + 1;
+  thread_local Pairing forward, backward;
+  forward.find(a, b, reach, reach);
+  backward.find(b, a, reach, reach);
+  if (forward.common.size() != backward.common.size()) return 0;
+  size_t misplaced = 0;
+  for (size_t i = 0; i < forward.common.size(); ++i) misplaced += forward.common[i] != backward.common[i] ? 1 : 0;
+  return jaro_score(a, b, forward.common.size(), misplaced);
+}
+
+double second_string_jaro_winkler(std::u16string_view a, std::u16string_view b) {
+  const double similarity = second_string_jaro(a, b);
+  return similarity + (std::min(common_start(a, b), 4.0) * 0.1 * (1 - similarity));
+}
+
+double pair_similarity(std::u16string_view a, std::u16string_view b) {
+  if (a.empty() && b.empty()) return 1;
+  thread_local std::vector<uint32_t> first, second, shared;
+  list_pairs(a, first);
+  list_pairs(b, second);
+  shared.clear();
+  std::ranges::set_intersection(first, second, std::back_inserter(shared));
+  return 2.0 * shared.size() / (first.size() + second.size());
 }
 
 }  // namespace samovar::fn

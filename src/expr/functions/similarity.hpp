@@ -15,5 +15,11 @@ int64_t needleman_wunsch(std::u16string_view a, std::u16string_view b);
 // From 0 to 1.
 double jaro(std::u16string_view a, std::u16string_view b);
 double jaro_winkler(std::u16string_view a, std::u16string_view b);
+// As the library SecondString has them, which matches within half the shorter text and counts at most four letters of a
+// common start.
+double second_string_jaro(std::u16string_view a, std::u16string_view b);
+double second_string_jaro_winkler(std::u16string_view a, std::u16string_view b);
+// The share of pairs of adjacent letters, within words, that both have.
+double pair_similarity(std::u16string_view a, std::u16string_view b);
 
 }  // namespace samovar::fn

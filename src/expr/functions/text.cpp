@@ -40,6 +40,14 @@ std::string_view java_trimmed(std::string_view text) {
   return text;
 }
 
+void reverse(std::string& out, std::string_view text) {
+  for (size_t end = text.size(), start = end; start-- > 0;) {
+    if (start > 0 && (text[start] & 0xC0) == 0x80) continue;
+    out += text.substr(start, end - start);
+    end = start;
+  }
+}
+
 void keep_digits(std::string& out, std::string_view text) { filter_digits(out, text, true); }
 void remove_digits(std::string& out, std::string_view text) { filter_digits(out, text, false); }
 
@@ -129,6 +137,25 @@ Expr slice(const Expr& text, const Expr& begin, const Expr& end) {
     return Text(part.data(), part.size());
   };
   return lift("slice", Purity::Total, cut, text, begin, end);
+}
+
+Expr index_of(const Expr& text, const Expr& part, const Expr& from) {
+  return apply(
+      "index_of", +[](std::string_view a, std::string_view b, int64_t at) { return index_of(a, b, at); }, text, part,
+      from);
+}
+
+Expr replace_text(const Expr& text, const Expr& from, const Expr& to) {
+  const auto replace = [](std::string& out, std::string_view a, std::string_view b, std::string_view c) {
+    replace_text(out, a, b, c);
+  };
+  return lift("replace", Purity::Partial, replace, text, from, to);
+}
+
+Expr repeat(const Expr& text, const Expr& count) {
+  return lift(
+      "repeat", Purity::Partial, [](std::string& out, std::string_view a, int64_t n) { repeat(out, a, n); }, text,
+      count);
 }
 
 Expr contains(const Expr& text, const Expr& part) {

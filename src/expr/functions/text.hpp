@@ -19,6 +19,10 @@ void capitalise(std::string& out, std::string_view text);
 // As Java's String.trim: without blanks and control characters at its ends.
 std::string_view java_trimmed(std::string_view text);
 
+// Letters and their accents as single characters, where Unicode has such (NFC).
+void compose(std::string& out, std::string_view text);
+
+void reverse(std::string& out, std::string_view text);
 // Digits of any script.
 void keep_digits(std::string& out, std::string_view text);
 void remove_digits(std::string& out, std::string_view text);
@@ -41,6 +45,9 @@ Expr concatenate(std::vector<Expr> texts);
 Expr length(const Expr& text);
 // Both ends are cut to the text.
 Expr slice(const Expr& text, const Expr& begin, const Expr& end);
+Expr index_of(const Expr& text, const Expr& part, const Expr& from);
+Expr replace_text(const Expr& text, const Expr& from, const Expr& to);
+Expr repeat(const Expr& text, const Expr& count);
 Expr contains(const Expr& text, const Expr& part);
 Expr starts_with(const Expr& text, const Expr& part);
 Expr ends_with(const Expr& text, const Expr& part);

@@ -94,4 +94,10 @@ void append_utf16(std::string& out, std::u16string_view units) {
   }
 }
 
+int32_t hash_code(std::string_view text) {
+  uint32_t hash = 0;
+  for (const char16_t unit : to_utf16(text)) hash = (31 * hash) + unit;
+  return static_cast<int32_t>(hash);
+}
+
 }  // namespace samovar::fn

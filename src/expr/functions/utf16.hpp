@@ -21,4 +21,7 @@ std::u16string to_utf16(std::string_view text);
 // Half a pair becomes "?", as when Java writes it.
 void append_utf16(std::string& out, std::u16string_view units);
 
+// As String.hashCode.
+int32_t hash_code(std::string_view text);
+
 }  // namespace samovar::fn

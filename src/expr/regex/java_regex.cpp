@@ -163,16 +163,17 @@ bool JavaRegex::replace(std::string& out, std::string_view text, std::string_vie
   return true;
 }
 
-std::vector<std::string_view> JavaRegex::split(std::string_view text) const {
+std::vector<std::string_view> JavaRegex::split(std::string_view text, int64_t limit) const {
   std::vector<std::string_view> parts;
   size_t start = 0;
-  for (Match match = find(text); match;) {
+  for (Match match = find(text); match && std::ssize(parts) + 1 != limit;) {
     const size_t begin = match.bounds[0], end = match.bounds[1];
     if (end > 0) parts.push_back(text.substr(start, begin - start));
     start = end;
     match = find(text, begin == end ? next_character(text, end) : end);
   }
   parts.push_back(text.substr(start));
+  while (limit == 0 && !text.empty() && !parts.empty() && parts.back().empty()) parts.pop_back();
   return parts;
 }
 

@@ -34,8 +34,8 @@ class JavaRegex {
   // Appends the text with its first or all matches replaced, or returns false and appends nothing if there is none.
   // In the replacement, $1 and ${name} are groups and \ escapes.
   bool replace(std::string& out, std::string_view text, std::string_view replacement, bool all = true) const;
-  // As String.split with a negative limit: empty parts at the end are kept.
-  std::vector<std::string_view> split(std::string_view text) const;
+  // As String.split: a positive limit bounds the number of parts, and 0 drops empty parts at the end.
+  std::vector<std::string_view> split(std::string_view text, int64_t limit = -1) const;
 
  private:
   using Bounds = std::array<size_t, 2>;

@@ -1,9 +1,10 @@
 #include "expr/functions/dates.hpp"
 
 #include "data/masks/field_masks.hpp"
+#include "expr/convert.hpp"
 #include "expr/functions/compiled.hpp"
 #include "expr/functions/logic.hpp"
-#include "expr/lift.hpp"
+#include "expr/functions/masked.hpp"
 #include "kettle/calculator/calculation.hpp"
 
 namespace samovar::kettle::calculator {
@@ -43,14 +44,9 @@ Expr add_time(const Call& call) {
   const Expr usual = constant_text_of("HH:mm:ss");
   const Expr given = call.has(C) ? call.as(Type::String, C) : usual;
   const Expr mask = fn::known_text(given) ? given : choose(fn::is_null(given, true), usual, given);
-  const fn::Compiled<DateMask> masks(mask, [](std::string_view text) { return DateMask(text); });
-  const auto add = [masks](Date date, std::optional<std::string_view> time, std::string_view source) {
-    if (!time || time->empty()) return date;
-    const auto read = masks.with(source, [&](const DateMask& compiled) { return compiled.read(*time); });
-    if (!read) throw invalid("{} does not fit the mask {}", shown(*time), shown(source));
-    return fn::add_to_date(date, read->date.millis, DateUnit::Millisecond, {});
-  };
-  return lift("add_time", Purity::Partial, add, call.as(Type::Date, A), call.as(Type::String, B), mask);
+  const Expr date = call.as(Type::Date, A), text = call.as(Type::String, B);
+  const Expr time = convert(fn::read_date(text, mask, {.zone = "UTC"}, call.step.settings()), Type::Integer, {}, {});
+  return choose(fn::is_null(text, true), date, fn::add_to_date(date, time, DateUnit::Millisecond, {}));
 }
 
 }  // namespace

@@ -2,21 +2,17 @@
 #include "expr/functions/patterns.hpp"
 #include "expr/functions/text.hpp"
 #include "expr/regex/java_regex.hpp"
-#include "kettle/operand_text.hpp"
+#include "kettle/text_line.hpp"
 
 namespace samovar::kettle {
 namespace {
 
-struct Line {
-  InputField field, replacement_field;
-  std::string target, search, replacement;
+struct Line : TextLine {
+  InputField replacement_field;
+  std::string search, replacement;
   bool is_regex = false, is_empty_string = false, whole_word = false, case_sensitive = false, is_unicode = false;
   static void describe(OptionSet<Line>& set) {
-    set.add("field", &Line::field).tag("in_stream_name").required().doc("String field to search.");
-    set.add("target", &Line::target)
-        .tag("out_stream_name")
-        .variables()
-        .doc("New field for the result. Unset replaces in place.");
+    TextLine::describe(set);
     set.add("use_regex", &Line::is_regex)
         .doc("The search is a regular expression, and `$1` in the replacement a group.");
     set.add("search", &Line::search).tag("replace_string").variables().doc("What to look for.");
@@ -70,11 +66,7 @@ void bind(const Options& options, StepContext& step) {
     Expr result =
         at_place({.line = line.field.place.line}, [&] { return fn::replace_matches(text, pattern, replacement); });
     if (by_field) result = choose(fn::is_null(replacement), fn::null_if(fn::matches(text, pattern), text), result);
-    if (line.target.empty()) {
-      fields.replace(require(fields.schema(), line.field), field, result);
-    } else {
-      fields.append({line.target, Type::String, {.encoding = field.format.encoding}}, result);
-    }
+    line.store(fields, result, {.encoding = field.format.encoding});
   }
   step.emit(fields);
 }

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "kettle/step.hpp"
+#include "kettle/operand_text.hpp"
 #include "operators/watch.hpp"
 
 namespace samovar::kettle {
@@ -31,8 +31,7 @@ void bind(const Options& options, StepContext& step) {
   const Fields fields = step.fields();
   Watcher watcher{.description = "log rows"};
   std::vector<std::string> labels;
-  for (size_t i = 0; i < (options.fields.empty() ? fields.size() : options.fields.size()); ++i) {
-    const Operand operand = options.fields.empty() ? fields[i] : require(fields, options.fields[i]);
+  for (const Operand& operand : listed_or_all(fields, options.fields)) {
     watcher.texts.push_back(fields.as(Type::String, operand));
     labels.push_back(options.shows_names ? operand.field.name + " = " : "");
   }

@@ -32,8 +32,8 @@ Expr with_null_texts(const Expr& text, const Field& field, NullTexts texts, cons
     out.keep(arguments[0].heap());
     for (size_t row = 0; row < rows; ++row) {
       const std::string_view value = input[row].view();
-      const bool is_null = value.empty() || value == texts.null_if;
-      if (!is_null && !resembles(value, texts.null_if)) {
+      const bool is_null = texts.keeps_empty ? input.is_null(row) : value.empty() || value == texts.null_if;
+      if (!is_null && !value.empty() && !resembles(value, texts.null_if)) {
         out.set(row, input[row]);
       } else if (!texts.if_null.empty() && !resembles(texts.if_null, texts.null_if)) {
         out.set(row, texts.if_null);

@@ -7,6 +7,7 @@ namespace samovar::kettle {
 
 struct NullTexts {
   std::string null_if, if_null;
+  bool keeps_empty = false;  // As in steps that read no file: "" and `null_if` itself are the empty string too.
 };
 
 // A field's text, in which empty is null, after Text file input's rules. `null_if` itself is null. In another case or
