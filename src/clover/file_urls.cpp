@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "clover/dictionary.hpp"
 #include "expr/regex/java_regex.hpp"
 #include "operators/file_search.hpp"
 
@@ -18,16 +19,13 @@ std::string as_pattern(std::string_view name) {
   return pattern + JavaRegex::quote(name);
 }
 
-InputFile input_file(const NodeContext& node, const FilePath& option) {
-  const FileUrl url = parse_url(node, option, "/dev/stdin");
-  if (has_wildcard(folder_of(url.path)))
-    throw unsupported("wildcards in the names of folders are not supported").at(option.place);
-  InputFile file{.path = url.path, .name = option.text, .packing = url.packing};
-  if (url.member.empty()) return file;
-  file.wants_member = [pattern = JavaRegex(as_pattern(url.member), JavaRegex::Extent::Whole)](const std::string& name) {
-    return static_cast<bool>(pattern.find(name));
-  };
-  return file;
+void require_text_or_bytes(Type type) {
+  if (type != Type::String && type != Type::Binary) throw invalid("it is neither a string nor bytes");
+}
+
+// Text gets a byte order mark, which overrules the reader's charset.
+InputFile file_in_memory(const std::string& name, const std::string& bytes, Type type) {
+  return {.path = name, .name = name, .content = (type == Type::String ? "\uFEFF" : "") + bytes};
 }
 
 // `port:$0.FIELD:HOW`. The field holds URLs for "source", whole files for "discrete", and for "stream" the pieces of
@@ -38,18 +36,13 @@ InputFiles files_from_port(const NodeContext& node, const FilePath& url) {
   const Records& input = node.input();
   const size_t column = input.metadata.require(trimmed(parts[1].substr(parts[1].find('.') + 1)));
   const Expr value = column_at(input.stream.schema, column);
-  if (value->type != Type::String && value->type != Type::Binary)
-    throw invalid("the field is neither a string nor bytes");
+  require_text_or_bytes(value->type);
   if (how == "source") return files_named_by(input.stream, value, Pace::AsNamesArrive);
   if (how != "discrete" && how != "stream") throw invalid("{} is none of source, discrete and stream", shown(how));
-  const auto list = [column, name = url.text, is_stream = how == "stream", is_text = value->type == Type::String](
+  const auto list = [column, name = url.text, is_stream = how == "stream", type = value->type](
                         Ports& ports, const InputFiles::Take& take) {
     std::string bytes;
-    const auto end_file = [&] {
-      if (bytes.empty()) return true;
-      // The mark overrules the reader's charset.
-      return take({{.path = name, .name = name, .content = (is_text ? "\uFEFF" : "") + std::exchange(bytes, {})}});
-    };
+    const auto end_file = [&] { return bytes.empty() || take({file_in_memory(name, std::exchange(bytes, {}), type)}); };
     while (const auto parcel = ports.read()) {
       const ColumnView<Text> pieces = parcel->columns[column].view<Text>();
       for (size_t row = 0; row < parcel->rows; ++row) {
@@ -60,6 +53,22 @@ InputFiles files_from_port(const NodeContext& node, const FilePath& url) {
     end_file();
   };
   return {.description = url.text, .inputs = {input.stream}, .list = list};
+}
+
+// `dict:NAME:HOW`. The entry holds a URL for "source", and else the file itself.
+InputFiles file_from_dictionary(const NodeContext& node, const FilePath& url) {
+  const std::vector<std::string> parts = split(url.text, ":");
+  const std::shared_ptr<ScriptEntry> entry = dictionary_entry(node, trimmed(parts[1]));
+  const Type type = entry->metadata().field().type;
+  require_text_or_bytes(type);
+  const auto list = [entry, type, name = url.text, is_url = parts.size() > 2 && trimmed(parts[2]) == "source"](
+                        Ports& ports, const InputFiles::Take& take) {
+    const Column value = entry->get();
+    if (value.is_null(0)) throw invalid("the dictionary entry behind {} is null", shown(name));
+    const std::string text(value.view<Text>()[0].view());
+    take({is_url ? InputFile{ports.run().files.resolve(text), text} : file_in_memory(name, text, type)});
+  };
+  return {.description = url.text, .list = list};
 }
 
 }  // namespace
@@ -81,8 +90,21 @@ FileUrl parse_url(const NodeContext& node, const FilePath& option, const std::st
   return url;
 }
 
+InputFile input_file(const NodeContext& node, const FilePath& option) {
+  const FileUrl url = parse_url(node, option, "/dev/stdin");
+  if (has_wildcard(folder_of(url.path)))
+    throw unsupported("wildcards in the names of folders are not supported").at(option.place);
+  InputFile file{.path = url.path, .name = option.text, .packing = url.packing};
+  if (url.member.empty()) return file;
+  file.wants_member = [pattern = JavaRegex(as_pattern(url.member), JavaRegex::Extent::Whole)](const std::string& name) {
+    return static_cast<bool>(pattern.find(name));
+  };
+  return file;
+}
+
 InputFiles input_files(const NodeContext& node, const FilePath& url) {
   if (url.text.starts_with("port:")) return at_place(url.place, [&] { return files_from_port(node, url); });
+  if (url.text.starts_with("dict:")) return at_place(url.place, [&] { return file_from_dictionary(node, url); });
   InputFiles files;
   std::vector<InputFile> named;
   for (const std::string& part : split(url.text, ";")) {

@@ -85,7 +85,7 @@ struct BooleanFormat {
 };
 
 template <class Parse>
-Expr parsed_by(const Expr& text, std::string_view kind, Parse parse) {
+Expr parsed_by(const Expr& text, std::string_view kind, const Parse& parse) {
   return lift(
       "parse", Purity::Partial,
       [kind, parse](std::string_view value) {

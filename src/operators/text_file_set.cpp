@@ -20,7 +20,7 @@ TextFileSet::TextFileSet(const TextFileLayout& layout, const TextEncoder& encode
     : layout_(layout),
       encoder_(encoder),
       ports_(ports),
-      header_(encoder.encode(layout.header)),
+      header_(layout.binary_header + encoder.encode(layout.header)),
       footer_(encoder.encode(layout.footer)),
       ending_(encoder.encode(layout.ending)) {
   if (layout.files.opens_at_start && !layout.files.is_named_by_rows) open(part_, layout.files.path({}, parts_++), true);
@@ -112,7 +112,8 @@ void TextFileSet::write_row(std::string_view key, std::string_view row) {
     last_key_ = key;
   }
   last_->waiting += row;
-  if ((waiting_bytes_ += row.size()) < most_waiting_bytes) return;
+  waiting_bytes_ += row.size();
+  if (waiting_bytes_ < most_waiting_bytes) return;
   waiting_bytes_ = 0;
   for (auto& [path, file] : by_path_) {
     if (!file.sink) close(file);

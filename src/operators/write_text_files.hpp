@@ -19,7 +19,8 @@ struct TextFileLayout {
   Compression compression = Compression::None;
   std::function<ZipMember(const std::string& path)> zip_member;
 
-  std::string header;  // Before each file's first row.
+  std::string header;         // Before each file's first row.
+  std::string binary_header;  // Precedes it, and is not encoded.
   bool header_without_rows = false;
   AppendedHeader appended_header = AppendedHeader::IfNew;
   std::string footer;  // After each part's last row. Where rows name the files, only in the last row's.

@@ -36,11 +36,14 @@ std::string random_text(std::mt19937& random, const Lines& pieces, size_t count)
 }
 
 std::string random_file(std::mt19937& random) {
-  if (random() % 2 == 0) return random_text(random, {",", ",", "\"", "\"\"", "\n", "\r\n", "\r", " ", "a", "日本語 and more"}, random() % 120);
+  if (random() % 2 == 0)
+    return random_text(random, {",", ",", "\"", "\"\"", "\n", "\r\n", "\r", " ", "a", "日本語 and more"},
+                       random() % 120);
   std::string text;
   const std::string end = random_text(random, {"\n", "\r\n", "\r"}, 1);
   for (size_t field = 0, fields = 3 * (random() % 30); field < fields; ++field) {
-    text += random_text(random, {"", "1", "a longer value", "\"\"", "\"a,b\"", "\"two\r\nlines\"", "\"x\"\"y\"", "5\" disk"}, 1);
+    text += random_text(
+        random, {"", "1", "a longer value", "\"\"", "\"a,b\"", "\"two\r\nlines\"", "\"x\"\"y\"", "5\" disk"}, 1);
     text += field % 3 == 2 ? end : ",";
   }
   return text;
@@ -52,7 +55,8 @@ void describe(const Chunk& chunk, const TextColumns& columns, Lines& out) {
   const Batch batch = split(chunk, columns, 0, errors);
   for (size_t row = 0; row < batch.rows; ++row) {
     std::string& line = out.emplace_back(std::to_string(batch.origins.view<int64_t>()[row]));
-    for (const Column& column : batch.columns) line.append("|").append(column.is_null(row) ? "null" : column.view<Text>()[row].view());
+    for (const Column& column : batch.columns)
+      line.append("|").append(column.is_null(row) ? "null" : column.view<Text>()[row].view());
   }
   for (const RowError& error : errors.all()) out[out.size() - batch.rows + error.row] += "!" + error.field;
 }
@@ -63,7 +67,9 @@ Lines by_tokenizer(std::string text, const Syntax& syntax, const TextColumns& co
   text.copy(buffer->data(), text.size());
   const Extent extent = Tokenizer(syntax).measure(text, SIZE_MAX);
   Lines lines;
-  if (extent.records > 0) describe({extent, std::make_shared<Reading>(Reading{"", syntax}), buffer, buffer->view().substr(0, extent.bytes)}, columns, lines);
+  if (extent.records > 0)
+    describe({extent, std::make_shared<Reading>(Reading{"", syntax}), buffer, buffer->view().substr(0, extent.bytes)},
+             columns, lines);
   if (text.find_first_not_of("\r\n", extent.bytes) != std::string::npos) lines.emplace_back("unfinished");
   return lines;
 }
@@ -114,9 +120,12 @@ TEST(DelimitedReader, EveryInstructionSetFindsTheSameFields) {
     for (const InstructionSet set : instruction_sets()) {
       const Scanner scanner = Scanner::of(syntax, set).value();
       const Extent extent = scanner.measure(buffer.view(), SIZE_MAX).value();
-      ASSERT_EQ(std::tie(extent.bytes, extent.records, extent.lines), std::tie(expected.bytes, expected.records, expected.lines)) << text;
+      ASSERT_EQ(std::tie(extent.bytes, extent.records, extent.lines),
+                std::tie(expected.bytes, expected.records, expected.lines))
+          << text;
       FieldEnds ends = scanner.find_fields(buffer.view().substr(0, extent.bytes), extent);
-      ends.odd_quotes.insert(ends.odd_quotes.end(), ends.offsets.as<uint32_t>(), ends.offsets.as<uint32_t>() + ends.count);
+      ends.odd_quotes.insert(ends.odd_quotes.end(), ends.offsets.as<uint32_t>(),
+                             ends.offsets.as<uint32_t>() + ends.count);
       found.push_back(ends.odd_quotes);
       ASSERT_EQ(found.back(), found.front()) << text;
     }
@@ -125,17 +134,22 @@ TEST(DelimitedReader, EveryInstructionSetFindsTheSameFields) {
 
 TEST(DelimitedReader, ReadsEscapesAndLongSeparators) {
   const TextColumns columns{{"a", "b"}, {true, true}};
-  EXPECT_EQ(by_tokenizer("a\\::b:::c\n'x\\'y\\\\'::\\z", {"::", "'", "\\"}, columns), (Lines{"1|a::b|:c", "2|x'y\\|\\z"}));
-  EXPECT_EQ(by_tokenizer("a\nb#c<E>d;e<E>", {.field_ends = {{"#", ";"}, {"<E>"}}}, columns), (Lines{"1|a\nb|c", "2|d|e"}));
+  EXPECT_EQ(by_tokenizer("a\\::b:::c\n'x\\'y\\\\'::\\z", {"::", "'", "\\"}, columns),
+            (Lines{"1|a::b|:c", "2|x'y\\|\\z"}));
+  EXPECT_EQ(by_tokenizer("a\nb#c<E>d;e<E>", {.field_ends = {{"#", ";"}, {"<E>"}}}, columns),
+            (Lines{"1|a\nb|c", "2|d|e"}));
 }
 
 TEST(Utf8Check, EveryInstructionSetStopsAtTheSameByte) {
   std::mt19937 random(3);
-  const Lines valid = {"a", "plain text that is long enough", "é", "日本", "\U00020BB7", "\u07FF", "\u0800", "\uD7FF", "\U0010FFFF"};
+  const Lines valid = {
+      "a", "plain text that is long enough", "é", "日本", "\U00020BB7", "\u07FF", "\u0800", "\uD7FF", "\U0010FFFF"};
   const Lines leads = {"\x80", "\xBF", "\xC0", "\xC1", "\xC2", "\xE0", "\xED", "\xEF", "\xF0", "\xF4", "\xF5", "\xFF"};
   for (int round = 0; round < 20000; ++round) {
     const std::string start = random_text(random, valid, random() % 60);
-    const std::string text = start + random_text(random, leads, 1) + random_text(random, {"\x80", "\x8F", "\x90", "\x9F", "\xA0", "\xBF"}, random() % 4) + random_text(random, valid, random() % 40);
+    const std::string text = start + random_text(random, leads, 1) +
+                             random_text(random, {"\x80", "\x8F", "\x90", "\x9F", "\xA0", "\xBF"}, random() % 4) +
+                             random_text(random, valid, random() % 40);
     const size_t expected = valid_utf8_size(text, InstructionSet::Portable);
     ASSERT_GE(expected, start.size());
     for (const InstructionSet set : instruction_sets()) ASSERT_EQ(valid_utf8_size(text, set), expected) << round;

@@ -106,8 +106,7 @@ class Heading {
   void find_separator() {
     if (split_records(separator_, 1) > 0) return;
     const std::vector<Record> records = sample(sample_lines, separator_);
-    const auto speaks_for_it = [this](const Record& record) { return record.has_the_names; };
-    if (records.empty() || std::ranges::any_of(records, speaks_for_it)) return;
+    if (records.empty() || std::ranges::any_of(records, &Record::has_the_names)) return;
     const size_t split_as_declared = split_records(separator_, sample_lines);
     std::vector<std::string> fitting, occurring;
     for (const std::string_view other : usual_separators) {
