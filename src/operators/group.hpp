@@ -15,7 +15,8 @@ enum class Aggregation {
   First,
   Last,
   Concatenation,  // Of strings.
-  Percentile,     // Of numbers, as are the next four. Interpolates at p(n + 1).
+  Fold,
+  Percentile,  // Of numbers, as are the next four. Interpolates at p(n + 1).
   NearestRank,
   AveragedRank,  // As NearestRank, but the mean of two values where the rank falls between them.
   Deviation,
@@ -24,6 +25,9 @@ enum class Aggregation {
   RunningSum,
   RunningAverage,  // A number for integers.
 };
+
+// Gives a constant from all of a group's values that are not null, of which there is at least one.
+using Fold = std::function<Column(const Column& values, size_t count)>;
 
 // One field of a group's row. The fields of the key are aggregates too: First or Last, with nulls.
 struct Aggregate {
@@ -34,6 +38,7 @@ struct Aggregate {
   Ordering ordering;        // For Minimum and Maximum.
   std::string separator;
   double percent = 50;
+  Fold fold;
 };
 
 struct Grouping {

@@ -52,6 +52,36 @@ class Percentile final : public WithStates<std::vector<double>> {
   }
 };
 
+// The rows of a group are adjacent, as for every aggregate that collects.
+class Folding final : public WithStates<std::vector<ColumnPart>> {
+ public:
+  using WithStates::WithStates;
+
+  void add(const Input& input, size_t group_count) override {
+    Selection rows;
+    for (RowIndex row = 0; row < input.groups.size(); ++row) {
+      if (!input.values.is_null(row)) rows.push_back(row);
+    }
+    const Column values = gather(input.values, rows);
+    states_.resize(group_count);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      std::vector<ColumnPart>& parts = states_[input.groups[rows[i]]];
+      if (i == 0 || input.groups[rows[i]] != input.groups[rows[i - 1]]) parts.push_back({values.from_row(i), 0});
+      ++parts.back().rows;
+    }
+  }
+  Column result(size_t first, size_t count) const override {
+    std::vector<ColumnPart> results(count, {Column(aggregate_.field.type), 1});
+    for (size_t i = 0; i < count; ++i) {
+      const std::vector<ColumnPart>& parts = states_[first + i];
+      size_t rows = 0;
+      for (const ColumnPart& part : parts) rows += part.rows;
+      if (rows > 0) results[i].column = aggregate_.fold(concatenate(aggregate_.subject->type, parts), rows);
+    }
+    return concatenate(aggregate_.field.type, results);
+  }
+};
+
 class CountDistinct final : public WithStates<int64_t> {
  public:
   using WithStates::WithStates;
@@ -89,12 +119,13 @@ bool collects(const Aggregate& aggregate) {
   using enum Aggregation;
   const Aggregation function = aggregate.function;
   return function == CountDistinct || function == Concatenation || function == Percentile || function == NearestRank ||
-         function == AveragedRank;
+         function == AveragedRank || function == Aggregation::Fold;
 }
 
 std::unique_ptr<Accumulator> make_collector(const Aggregate& aggregate) {
   if (aggregate.function == Aggregation::CountDistinct) return std::make_unique<CountDistinct>(aggregate);
   if (aggregate.function == Aggregation::Concatenation) return std::make_unique<Concatenation>(aggregate);
+  if (aggregate.function == Aggregation::Fold) return std::make_unique<Folding>(aggregate);
   return std::make_unique<Percentile>(aggregate);
 }
 
