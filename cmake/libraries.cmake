@@ -12,3 +12,6 @@ pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 # Database clients are loaded on first use, so only their headers are needed.
 find_path(LIBPQ_HEADERS libpq-fe.h PATH_SUFFIXES postgresql REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+# XSLT and validation load libxml2 on first use.
+find_path(LIBXML2_HEADERS libxml/parser.h PATH_SUFFIXES libxml2 REQUIRED)

@@ -126,6 +126,7 @@ void SuccessRule::describe(OptionSet<SuccessRule>& set) {
           {{"success_if_no_errors", Kind::NoErrors},
            {"success_when_at_least", Kind::AtLeast},
            {"success_if_errors_less", Kind::FewErrors},
+           {"success_if_bad_formed_files_less", Kind::FewErrors},
            {"success_if_error_files_less", Kind::FewErrors}})
       .doc("True without errors, with at least the limit done, or with errors up to the limit.");
   set.add("limit", &SuccessRule::limit)

@@ -38,6 +38,19 @@ OutputFiles output_files(const OutputName& name, const StepContext& step, WriteM
   return files;
 }
 
+void zip_each_file(OutputName& name, TextFileLayout& layout, const ValueSettings& settings) {
+  layout.compression = TextFileLayout::Compression::Zip;
+  const uint32_t time = dos_time(zone_of({}, settings).to_wall(current_time()));
+  layout.zip_member = [time, extension = std::exchange(name.extension, "zip")](const std::string& path) {
+    const std::string stem = base_name(path.substr(0, path.rfind('.')));
+    return ZipMember{extension.empty() ? stem : stem + "." + extension, time};
+  };
+}
+
+OutputFiles standard_output() {
+  return {.path = [](std::string_view /*key*/, size_t /*part*/) { return "/dev/stdout"; }};
+}
+
 std::string time_text(const std::string& mask, Date time, const ValueSettings& settings) {
   std::string text;
   date_mask(Type::Date, {.mask = mask}, settings).write(PreciseDate::of(time), text);

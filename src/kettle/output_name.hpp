@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kettle/step.hpp"
-#include "operators/output_files.hpp"
+#include "operators/write_text_files.hpp"
 
 namespace samovar::kettle {
 
@@ -43,6 +43,9 @@ struct NameEnding {
 
 // The time in the names is that of this call.
 OutputFiles output_files(const OutputName& name, const StepContext& step, WriteMode mode, const NameEnding& ending);
+// NAME.txt becomes the one member of NAME.zip.
+void zip_each_file(OutputName& name, TextFileLayout& layout, const ValueSettings& settings);
+OutputFiles standard_output();
 
 // Under a mask, in the run's zone and locale.
 std::string time_text(const std::string& mask, Date time, const ValueSettings& settings);

@@ -1,6 +1,7 @@
 #include "operators/project.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/strings.hpp"
 
@@ -63,6 +64,12 @@ Stream project(Builder& builder, const Stream& input, const Fields& fields) {
     output.order.push_back({index, sorted.ordering});
   }
   return output;
+}
+
+std::vector<ColumnIndex> first_columns(size_t count) {
+  std::vector<ColumnIndex> columns(count);
+  std::iota(columns.begin(), columns.end(), 0);
+  return columns;
 }
 
 Stream convert_all(Builder& builder, const Stream& input) {

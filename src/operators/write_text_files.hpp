@@ -42,6 +42,9 @@ struct TextOutput : TextFileLayout {
   size_t padded_row_bytes = 0;      // How long padding may make a row. Very long rows are made a few at a time.
 };
 
+// An output in which `text` is all that is written for a row.
+inline TextOutput whole_rows(Expr text) { return {{}, {.fields = {{}}}, {std::move(text)}, {""}}; }
+
 // Writes the rows of `input` as delimited or fixed-width text, and passes them on.
 Stream write_text_files(Builder& builder, const Stream& input, TextOutput output);
 

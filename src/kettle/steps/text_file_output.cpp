@@ -1,7 +1,5 @@
 #include "base/charset.hpp"
-#include "data/masks/field_masks.hpp"
 #include "expr/convert.hpp"
-#include "kettle/document_run.hpp"
 #include "kettle/output_name.hpp"
 #include "kettle/read_row.hpp"
 #include "kettle/written_field.hpp"
@@ -56,14 +54,7 @@ void choose_files(const Options& options, StepContext& step, TextOutput& output)
   NameEnding ending{.part_digits = options.split_every > 0 ? 1 : 0, .is_from_rows = options.name_is_in_field};
   OutputName name = options;
   if (output.compression == Compression::Gzip) ending.after = ".gz";
-  if (output.compression == Compression::Zip) {
-    name.extension = "zip";
-    const uint32_t time = dos_time(zone_of({}, step.settings()).to_wall(current_time()));
-    output.zip_member = [time, extension = options.extension](const std::string& path) {
-      const std::string stem = base_name(path.substr(0, path.rfind('.')));
-      return ZipMember{extension.empty() ? stem : stem + "." + extension, time};
-    };
-  }
+  if (output.compression == Compression::Zip) zip_each_file(name, output, step.settings());
   output.files = output_files(name, step, {options.append, options.creates_folder}, ending);
   if (options.name_is_in_field && !step.input().has_no_rows) {
     const Fields fields = step.fields();
@@ -102,7 +93,7 @@ void bind(const Options& options, StepContext& step) {
   output.charset = charset_or_default(step, options.encoding);
   if (!trimmed(options.ending).empty()) output.ending = options.ending;
   if (options.to_servlet) {
-    output.files.path = [](std::string_view /*key*/, size_t /*part*/) { return "/dev/stdout"; };
+    output.files = standard_output();
   } else {
     choose_files(options, step, output);
     if (options.header) output.header = row.header;
