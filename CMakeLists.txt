@@ -24,10 +24,19 @@ add_area(formats expr PkgConfig::yaml PkgConfig::isal)
 target_include_directories(formats SYSTEM PRIVATE ${LIBXML2_HEADERS})
 add_area(connect data ZLIB::ZLIB PkgConfig::minizip PkgConfig::zstd)
 target_include_directories(connect SYSTEM PRIVATE ${LIBPQ_HEADERS})
+set_property(SOURCE src/connect/javascript.cpp PROPERTY COMPILE_OPTIONS -isystem ${JAVASCRIPTCORE_HEADERS})
 add_area(engine expr connect)
 add_area(operators engine formats)
 add_area(document base EXPAT::EXPAT)
 add_area(kettle operators document)
+set(module_folder ${PROJECT_SOURCE_DIR}/src/kettle/javascript)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS ${module_folder}/*.js)
+add_custom_command(
+  OUTPUT modules.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=modules.cpp -DFOLDER=${module_folder} -DACORN=${ACORN}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_modules.cmake
+  DEPENDS ${modules} ${ACORN} cmake/embed_modules.cmake)
+target_sources(kettle PRIVATE modules.cpp)
 add_area(clover operators document)
 # Step types register themselves, so the linker must keep files that nothing refers to.
 add_area(runner "$<LINK_LIBRARY:WHOLE_ARCHIVE,kettle,clover>")

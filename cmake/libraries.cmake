@@ -15,3 +15,6 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 # XSLT and validation load libxml2 on first use.
 find_path(LIBXML2_HEADERS libxml/parser.h PATH_SUFFIXES libxml2 REQUIRED)
+# So is JavaScriptCore. Acorn, the parser with which scripts are analysed, is embedded.
+find_path(JAVASCRIPTCORE_HEADERS JavaScriptCore/JavaScript.h PATH_SUFFIXES webkitgtk-4.1 REQUIRED)
+find_file(ACORN acorn.js PATHS /usr/share/nodejs/acorn/dist REQUIRED)

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
+#include <netdb.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -31,6 +32,16 @@ std::string ip_address() {
     break;
   }
   freeifaddrs(interfaces);
+  return text.data();
+}
+
+std::string look_up_host(const std::string& host, bool wants_name) {
+  const addrinfo wanted{.ai_family = AF_INET};
+  addrinfo* found = nullptr;
+  std::array<char, NI_MAXHOST> text{};
+  if (getaddrinfo(host.c_str(), nullptr, &wanted, &found) != 0) return {};
+  getnameinfo(found->ai_addr, found->ai_addrlen, text.data(), text.size(), nullptr, 0, wants_name ? 0 : NI_NUMERICHOST);
+  freeaddrinfo(found);
   return text.data();
 }
 

@@ -9,6 +9,8 @@ namespace samovar {
 std::string host_name();
 // The first IPv4 address that is not the loopback's, if there is one.
 std::string ip_address();
+// What the resolver gives for another machine: its name if `wants_name`, else its address. "" if it knows none.
+std::string look_up_host(const std::string& host, bool wants_name);
 
 // Sizes are in bytes.
 struct MachineUsage {

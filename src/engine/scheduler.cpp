@@ -121,7 +121,9 @@ void Scheduler::pass_on(size_t index, Output& output, uint64_t morsel) {
   Node& node = plan_.nodes[index];
   node.last_active = std::chrono::steady_clock::now();
   if (node.rejects) {
-    const Batch& subject = output.subject.rows > 0 || output.ports.empty() ? output.subject : output.ports.front();
+    const auto* stage = dynamic_cast<const Stage*>(node.op.get());
+    const bool rejects_output = stage != nullptr && !stage->rejects_input_rows() && !output.ports.empty();
+    const Batch& subject = output.subject.rows == 0 && rejects_output ? output.ports.front() : output.subject;
     const bool has_rows = !output.errors.empty() || (node.rejects->with_good_rows && subject.rows > 0);
     output.ports.push_back(has_rows ? rejected_rows(subject, std::move(output.errors), *node.rejects, plan_.run.origins)
                                     : Batch());

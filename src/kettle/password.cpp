@@ -27,22 +27,28 @@ std::string bytes_of(std::string_view digits, unsigned base) {
 }
 
 // The password's bytes are a signed number, which is stored in hex after an exclusive or with a fixed one.
-std::string decrypted(std::string_view hex, const Variables& variables) {
+void negate(std::string& bytes) {
+  size_t carry = 1;
+  for (char& byte : bytes) {
+    carry += static_cast<uint8_t>(~byte);
+    byte = static_cast<char>(carry);
+    carry >>= 8;
+  }
+}
+
+// The exclusive or of a number in two's complement and the key, with a byte to spare for the sign.
+void apply_key(std::string& bytes, bool is_negative, const Variables& variables) {
   const std::string seed = variables.get("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED");
+  const std::string key = bytes_of(seed.empty() ? "0933910847463829827159347601486730416058" : seed, 10);
+  bytes.resize(std::max(bytes.size(), key.size()) + 1, is_negative ? '\xFF' : '\0');
+  for (size_t i = 0; i < key.size(); ++i) bytes[i] = static_cast<char>(bytes[i] ^ key[i]);
+}
+
+std::string decrypted(std::string_view hex, const Variables& variables) {
   const bool is_negative = hex.starts_with('-');
   std::string bytes = bytes_of(hex.substr(is_negative ? 1 : 0), 16);
-  std::string key = bytes_of(seed.empty() ? "0933910847463829827159347601486730416058" : seed, 10);
-  const size_t size = std::max(bytes.size(), key.size()) + 1;
-  bytes.resize(size);
-  key.resize(size);
-  for (size_t i = 0, carry = 1; i < size; ++i) {
-    if (is_negative) {
-      carry += static_cast<uint8_t>(~bytes[i]);
-      bytes[i] = static_cast<char>(carry);
-      carry >>= 8;
-    }
-    bytes[i] = static_cast<char>(bytes[i] ^ key[i]);
-  }
+  if (is_negative) negate(bytes);
+  apply_key(bytes, is_negative, variables);
   bytes.erase(bytes.find_last_not_of(is_negative ? '\xFF' : '\0') + 1);
   std::ranges::reverse(bytes);
   return hex.empty() ? "" : bytes;
@@ -54,6 +60,18 @@ std::optional<std::string> reference(std::string_view text, std::string_view sta
 }
 
 }  // namespace
+
+std::string encrypted_password(std::string_view password, const Variables& variables) {
+  if (password.empty()) return {};
+  const bool is_negative = static_cast<signed char>(password[0]) < 0;
+  std::string bytes(password.rbegin(), password.rend());
+  apply_key(bytes, is_negative, variables);
+  if (is_negative) negate(bytes);
+  std::ranges::reverse(bytes);
+  std::string hex;
+  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
+  return (is_negative ? "-" : "") + hex.substr(std::min(hex.find_first_not_of('0'), hex.size() - 1));
+}
 
 std::string decrypted_password(const std::string& text, const Variables& variables) {
   constexpr std::string_view prefix = "Encrypted ";

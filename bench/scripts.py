@@ -1,0 +1,78 @@
+"""Time each script of bench/scripts/ on the orders, in rows a second for one core.
+
+A script's time is the processor time of a run with it, less that of a run that only reads the same rows.
+"""
+
+from __future__ import annotations
+
+import argparse
+import copy
+import os
+import resource
+import subprocess
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+import data
+
+HERE = Path(__file__).resolve().parent
+
+
+def child(element: ElementTree.Element, path: str) -> ElementTree.Element:
+    found = element.find(path)
+    assert found is not None, path
+    return found
+
+
+def document(source: str, out: Path) -> None:
+    """The workload `script` with another script, whose first line names its fields, and with no output file."""
+    tree = ElementTree.parse(HERE / "documents" / "script.ktr")
+    child(tree.getroot(), "step[name='Write']/type").text = "Dummy"
+    step = child(tree.getroot(), "step[name='Script']")
+    heading, _, spec = source.partition("\n")[0].partition(": ")
+    child(step, "compatible").text = "Y" if "compatibility mode" in heading else "N"
+    child(step, "jsScripts/jsScript/jsScript_script").text = source
+    if not source:
+        child(step, "type").text = "Dummy"
+    fields = child(step, "fields")
+    model = child(fields, "field")
+    fields.clear()
+    for name, kind in (item.split() for item in spec.split(", ") if item):
+        fields.append(field := copy.deepcopy(model))
+        for tag, text in {"name": name, "rename": name, "type": kind}.items():
+            child(field, tag).text = text
+    tree.write(out, encoding="utf-8")
+
+
+def seconds(binary: str, source: str, folder: Path, repeats: int) -> float:
+    times = []
+    with tempfile.TemporaryDirectory() as scratch:
+        document(source, path := Path(scratch) / "script.ktr")
+        for _ in range(repeats):
+            before = resource.getrusage(resource.RUSAGE_CHILDREN)
+            subprocess.run([binary, "run", path, "-p", f"DATA={folder}"], check=True, capture_output=True)
+            after = resource.getrusage(resource.RUSAGE_CHILDREN)
+            times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return min(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("scripts", nargs="*", type=Path, default=sorted((HERE / "scripts").glob("*.js")))
+    parser.add_argument("--binary", required=True, type=os.path.abspath)
+    parser.add_argument("--scale", type=float, default=1, help="1 is 6M orders")
+    parser.add_argument("--data", type=Path, help="where the inputs are kept; made when missing")
+    parser.add_argument("--repeats", type=int, default=3)
+    args = parser.parse_args()
+    folder = args.data or Path(f"/dev/shm/samovar-bench-{args.scale:g}")
+    if not (folder / "orders.csv").exists():
+        data.generate(folder, args.scale)
+    reading = seconds(args.binary, "", folder, args.repeats)
+    for script in args.scripts:
+        own = seconds(args.binary, script.read_text(encoding="utf-8"), folder, args.repeats) - reading
+        print(f"{script.stem:11} {6 * args.scale / own:.1f}M rows/s", flush=True)
+
+
+if __name__ == "__main__":
+    main()

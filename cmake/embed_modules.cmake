@@ -1,0 +1,15 @@
+# Run as a script. Writes OUTPUT, which defines module_source() for the .js files under FOLDER and for ACORN.
+function(add_module name path)
+  file(READ ${path} source)
+  file(APPEND ${OUTPUT} "  if (name == \"${name}\") return R\"module(${source})module\";\n")
+endfunction()
+
+file(WRITE ${OUTPUT} "#include \"kettle/javascript/modules.hpp\"\n\n")
+file(APPEND ${OUTPUT} "std::string_view samovar::kettle::module_source(std::string_view name) {\n")
+file(GLOB_RECURSE modules RELATIVE ${FOLDER} ${FOLDER}/*.js)
+foreach(module IN LISTS modules)
+  string(REGEX REPLACE "\\.js$" "" name ${module})
+  add_module(${name} ${FOLDER}/${module})
+endforeach()
+add_module(acorn ${ACORN})
+file(APPEND ${OUTPUT} "  return {};\n}\n")
