@@ -49,7 +49,7 @@ std::string conclusion(const std::vector<Verdict>& verdicts) {
 int check_command(const Arguments& arguments) {
   Console console(LogLevel::Nothing);
   const Session session(arguments.session, console.log());
-  const std::vector<Verdict> verdicts = check(session, arguments.words, {.parameters = arguments.parameters});
+  const std::vector<Verdict> verdicts = check(session, arguments.words, request_of(arguments, session));
   for (const Verdict& verdict : verdicts) print(stdout, arguments.json ? json_line(verdict) : text_lines(verdict));
   if (!arguments.json) print(stdout, conclusion(verdicts));
   return std::ranges::all_of(verdicts, [](const Verdict& verdict) { return verdict.problems.empty(); }) ? 0

@@ -18,6 +18,7 @@ Exit codes: 0 success, 1 failure, 2 a wrong command line, 130 or 143 stopped by 
 
 constexpr auto run_examples = R"(Examples:
   samovar run load.ktr -p DAY=2024-03-05 --memory 512M
+  samovar run audit.kjb --params-from hospitals.csv --jobs 8
   samovar run graph.grf --report run.json
   samovar run load.ktr --map-path 'C:/work=/srv/etl' --charset GBK)";
 
@@ -79,6 +80,8 @@ void add_document_options(CLI::App& command, Arguments& arguments) {
   });
   add_repeated(command, "--map-path", "FROM=TO", "Say where a folder that documents name is on this machine",
                [&](const std::string& text) { session.path_maps.push_back(text); });
+  add_text(command, "--repository", "NAME", arguments.repository,
+           "A Kettle file repository, by its name or its folder");
   add_text(command, "--charset", "NAME", session.charset, "The encoding of files that state none (default: UTF-8)");
   add_text(command, "--locale", "NAME", session.locale, "For numbers and dates, such as ja_JP (default: en_US)");
 }
@@ -110,6 +113,13 @@ void add_run(CLI::App& app, Arguments& arguments) {
   run.footer(run_examples)->add_option("ARGUMENT", arguments.words, "For Get system info and shell entries");
   add_text(run, "--report", "FILE", arguments.report, "Write the outcome and the counters as JSON");
   add_text(run, "--capture", "DIR", arguments.capture, "Write the rows that leave each step as JSON lines");
+  add_text(run, "--params-from", "TABLE", arguments.table, "Run once for each row of a CSV file of parameters");
+  constexpr int64_t most_jobs = 1024;
+  add_count(run, "--jobs", arguments.jobs, most_jobs, "How many of its rows run at once (default: one for each core)");
+  add_text(run, "--log-dir", "DIR", arguments.log_folder, "The folder for their logs (default: TABLE-logs)");
+  run.add_flag("--resume", arguments.resumes, "Go on with a job, or with the rows, that did not finish");
+  run.get_option("--params-from")->excludes("--capture");
+  for (const char* name : {"--jobs", "--log-dir"}) run.get_option(name)->needs("--params-from");
   add_engine_options(run, arguments);
 }
 
@@ -176,7 +186,7 @@ int samovar_main(int count, char** words) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : exit_usage;
   }
-  if (app.got_subcommand("run")) return run_command(arguments);
+  if (app.got_subcommand("run")) return arguments.table.empty() ? run_command(arguments) : sweep_command(arguments);
   if (app.got_subcommand("check")) return check_command(arguments);
   if (app.got_subcommand("preview")) return preview_command(arguments);
   return app.got_subcommand("explain") ? explain_command(arguments) : steps_command(arguments);

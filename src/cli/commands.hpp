@@ -6,6 +6,11 @@
 #include "base/log.hpp"
 #include "runner/session_options.hpp"
 
+namespace samovar {
+struct Request;
+class Session;
+}  // namespace samovar
+
 // The commands of `samovar`. Each returns its exit code, and may throw Error.
 namespace samovar::cli {
 
@@ -17,12 +22,16 @@ struct Arguments {
   std::vector<std::pair<std::string, std::string>> parameters;
   SessionOptions session;
   LogLevel level = LogLevel::Basic;
-  std::string capture, report, step;
-  size_t rows = 20;
-  bool json = false, markdown = false;
+  std::string capture, report, step, repository;
+  std::string table, log_folder;  // Of a sweep.
+  size_t rows = 20, jobs = 0;
+  bool resumes = false, json = false, markdown = false;
 };
 
+Request request_of(const Arguments& arguments, const Session& session);
+
 int run_command(const Arguments& arguments);
+int sweep_command(const Arguments& arguments);
 int check_command(const Arguments& arguments);
 int preview_command(const Arguments& arguments);
 int explain_command(const Arguments& arguments);
@@ -30,5 +39,8 @@ int steps_command(const Arguments& arguments);
 
 // Parses the command line and calls one of them.
 int samovar_main(int count, char** words);
+// The same program under the names of Kettle's.
+int pan_main(int count, char** words);
+int kitchen_main(int count, char** words);
 
 }  // namespace samovar::cli

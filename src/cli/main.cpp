@@ -7,6 +7,9 @@ int main(int count, char** words) {
   using namespace samovar;
   tune_allocator();
   try {
+    const std::string name = base_name(count > 0 ? words[0] : "");
+    if (name == "pan") return cli::pan_main(count, words);
+    if (name == "kitchen") return cli::kitchen_main(count, words);
     return cli::samovar_main(count, words);
   } catch (...) {
     cli::print(stderr, cli::error_lines({current_error()}));

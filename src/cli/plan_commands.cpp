@@ -36,7 +36,7 @@ int preview_command(const Arguments& arguments) {
   Console console(arguments.level);
   const Session session(arguments.session, console.log());
   const Preview rows =
-      preview(session, {arguments.file, arguments.parameters}, arguments.step, arguments.rows, signals.token());
+      preview(session, request_of(arguments, session), arguments.step, arguments.rows, signals.token());
   if (rows.errors.empty() || !rows.rows.empty()) print(stdout, preview_table(rows));
   console.write(error_lines(rows.errors));
   if (signals.exit_code() != 0) return signals.exit_code();
@@ -46,7 +46,7 @@ int preview_command(const Arguments& arguments) {
 int explain_command(const Arguments& arguments) {
   Console console(LogLevel::Nothing);
   const Session session(arguments.session, console.log());
-  BoundDocument document(session, {arguments.file, arguments.parameters});
+  BoundDocument document(session, request_of(arguments, session));
   // A missing input file does not hide the plan.
   const bool is_bound = document.problems().empty();
   document.finish();

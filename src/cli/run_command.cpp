@@ -2,10 +2,25 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/summary.hpp"
+#include "kettle/repository.hpp"
 #include "runner/report_file.hpp"
 #include "runner/root_run.hpp"
 
 namespace samovar::cli {
+
+Request request_of(const Arguments& arguments, const Session& session) {
+  Request request{arguments.file, arguments.parameters, arguments.words};
+  if (!arguments.repository.empty()) {
+    request.repository =
+        kettle::repository_folder(arguments.repository, session.variables(), session.resources().path_maps);
+    const std::string stored = kettle::repository_path(request.repository, "", request.path);
+    for (const char* extension : {"", ".kjb", ".ktr"}) {
+      if (!std::filesystem::is_regular_file(request.path) && std::filesystem::is_regular_file(stored + extension))
+        request.path = stored + extension;
+    }
+  }
+  return request;
+}
 
 int run_command(const Arguments& arguments) {
   const StopSignals signals;
@@ -17,11 +32,12 @@ int run_command(const Arguments& arguments) {
 
   Progress progress;
   std::jthread progress_display = console.show_progress([&] { return progress_line(progress); });
-  const RunReport report = run_document(session, {arguments.file, arguments.parameters, arguments.words},
+  const RunReport report = run_document(session, request_of(arguments, session),
                                         {.capture = arguments.capture,
                                          .counts_bytes = log.shows(LogLevel::Basic) || report_file,
                                          .stop = signals.token(),
-                                         .progress = &progress});
+                                         .progress = &progress,
+                                         .resumes = arguments.resumes});
   progress_display = {};
 
   if (log.shows(LogLevel::Basic)) console.write(summary_tables(report));

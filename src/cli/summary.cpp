@@ -112,8 +112,9 @@ std::string error_lines(const std::vector<Error>& errors) {
 
 std::string closing_line(const RunReport& report) {
   if (report.status == RunStatus::NotStarted) return fmt::format("{} did not start.\n", report.document);
-  return fmt::format("{} {} {} {}.\n", report.document, status_name(report.status),
-                     report.status == RunStatus::Succeeded ? "in" : "after", duration_text(report.seconds));
+  return fmt::format("{} {} {} {}.{}\n", report.document, status_name(report.status),
+                     report.status == RunStatus::Succeeded ? "in" : "after", duration_text(report.seconds),
+                     report.can_resume ? " Add --resume to go on from there." : "");
 }
 
 }  // namespace samovar::cli

@@ -125,7 +125,20 @@ bool is_locked(const std::string& path) {
   const LocalFile file(path, O_RDONLY, path);
   struct flock region{.l_type = F_WRLCK};
   if (fcntl(file.descriptor(), F_GETLK, &region) == 0 && region.l_type != F_UNLCK) return true;
-  return flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  return !try_lock(file);
+}
+
+bool try_lock(const LocalFile& file) {
+  return flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void write_file(const std::string& path, const std::function<void(ByteSink&)>& write) {
+  const std::atomic<bool> never_cancelled = false;
+  FileSystem files({}, never_cancelled);
+  const auto out = files.create(path, {.create_folder = true});
+  write(*out);
+  out->close();
+  files.publish();
 }
 
 }  // namespace samovar

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 // Changes to whole files and folders, which take effect at once. Paths are resolved. All throw Error.
 namespace samovar {
+
+class ByteSink;
+class LocalFile;
 
 struct FolderItem {
   std::string path;
@@ -21,6 +25,8 @@ void create_folder(const std::string& path);
 // These two create the folder of `to`, and replace a file there only with a complete one.
 void copy_file(const std::string& from, const std::string& to);
 void move_file(const std::string& from, const std::string& to);
+// So does this, with what `write` writes.
+void write_file(const std::string& path, const std::function<void(ByteSink&)>& write);
 // A file, a link or an empty folder.
 void remove_file(const std::string& path);
 // With all its content. Refuses the root, the home and the working folder, and those above them.
@@ -30,5 +36,7 @@ bool have_same_bytes(const std::string& first, const std::string& second);
 void set_modified(const std::string& path, int64_t millis);
 // Whether another process holds a lock on it.
 bool is_locked(const std::string& path);
+// Locks it until it is closed, unless another has.
+bool try_lock(const LocalFile& file);
 
 }  // namespace samovar

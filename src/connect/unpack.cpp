@@ -5,6 +5,7 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <climits>
 
 #include "base/buffer.hpp"
@@ -127,19 +128,29 @@ class Zip final : public Unpacker {
   // Moves to the next member, and gives its name.
   std::optional<std::string> next() {
     if (visited_ == members_) return std::nullopt;
-    unz_file_info64 info{};
     name_.resize(UINT16_MAX);
     if ((visited_++ > 0 && unzGoToNextFile(archive_.get()) != UNZ_OK) ||
-        unzGetCurrentFileInfo64(archive_.get(), &info, name_.data(), name_.size(), nullptr, 0, nullptr, 0) != UNZ_OK) {
+        unzGetCurrentFileInfo64(archive_.get(), &member_, name_.data(), name_.size(), nullptr, 0, nullptr, 0) !=
+            UNZ_OK) {
       throw damaged("its list of members cannot be read");
     }
-    name_.resize(info.size_filename);
-    is_encrypted_ = (info.flag & 1) != 0;
+    name_.resize(member_.size_filename);
     return name_;
   }
 
+  ZipItem item() const {
+    using namespace std::chrono;
+    const tm_unz& time = member_.tmu_date;
+    const sys_days date =
+        year(static_cast<int>(time.tm_year)) / static_cast<int>(time.tm_mon + 1) / static_cast<int>(time.tm_mday);
+    const milliseconds wall =
+        (date + hours(time.tm_hour) + minutes(time.tm_min) + seconds(time.tm_sec)).time_since_epoch();
+    return {name_, static_cast<int64_t>(member_.uncompressed_size), wall.count()};
+  }
+
   void open_member() {
-    if (is_encrypted_) throw unsupported("the zip member {} has a password, which is not supported", shown(name_));
+    if ((member_.flag & 1) != 0)
+      throw unsupported("the zip member {} has a password, which is not supported", shown(name_));
     if (unzOpenCurrentFile(archive_.get()) != UNZ_OK) throw damaged(shown(name_) + " is neither stored nor deflated");
     is_open_ = true;
   }
@@ -160,10 +171,17 @@ class Zip final : public Unpacker {
   std::unique_ptr<void, decltype(&unzClose)> archive_;
   uint64_t members_ = 0, visited_ = 0;
   std::string name_;
-  bool is_encrypted_ = false, is_open_ = false;
+  unz_file_info64 member_{};
+  bool is_open_ = false;
 };
 
 }  // namespace
+
+std::vector<ZipItem> zip_items(const FileSystem& files, const std::string& path) {
+  std::vector<ZipItem> items;
+  for (Zip archive(files, path); archive.next();) items.push_back(archive.item());
+  return items;
+}
 
 void unpack(const FileSystem& files, const std::string& path, Packing packing,
             const std::function<bool(const std::string&, ByteSource&)>& read,

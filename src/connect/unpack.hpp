@@ -14,4 +14,12 @@ void unpack(const FileSystem& files, const std::string& path, Packing packing,
             const std::function<bool(const std::string& member, ByteSource& bytes)>& read,
             const std::function<bool(const std::string& member)>& wants = {});
 
+struct ZipItem {
+  std::string name;  // That of a folder ends in a slash.
+  int64_t size = 0;
+  int64_t wall_time = 0;  // Milliseconds since the clock showed 1970.
+};
+
+std::vector<ZipItem> zip_items(const FileSystem& files, const std::string& path);
+
 }  // namespace samovar

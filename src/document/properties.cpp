@@ -31,7 +31,7 @@ void append_escaped(std::u16string& units, std::string_view& text) {
   if (text.size() < 5 || std::from_chars(text.data() + 1, text.data() + 5, unit, 16).ptr != text.data() + 5) {
     throw invalid("\\u must be followed by four hex digits; write a backslash as \\\\");
   }
-  units += unit;
+  units += static_cast<char16_t>(unit);
   text.remove_prefix(5);
 }
 

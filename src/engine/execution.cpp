@@ -7,24 +7,33 @@
 
 namespace samovar {
 
-Execution::Execution(Plan& plan, std::function<void()> on_failure)
-    : plan_(plan), scheduler_(std::make_unique<Scheduler>(plan)) {
-  scheduler_->on_failure = std::move(on_failure);
-}
+Execution::Execution(Plan& plan, std::function<void()> on_failure) : plan_(plan), on_failure_(std::move(on_failure)) {}
 Execution::~Execution() = default;
 
-std::optional<Error> Execution::run(const std::stop_token& stop) {
+std::optional<Error> Execution::run_phases(const std::stop_token& stop) {
+  scheduler_ = std::make_unique<Scheduler>(plan_);
+  scheduler_->on_failure = on_failure_;
   const std::stop_callback cancel(stop, [this] { scheduler_->fail(environment("the run was stopped")); });
   std::set<int> numbers;
   for (const StepRecord& step : plan_.steps) numbers.insert(step.phase);
   std::optional<Error> failure;
-  FileSystem& files = plan_.run.files;
   for (const int number : numbers) {
     const auto start = std::chrono::steady_clock::now();
-    files.start_phase();
+    plan_.run.files.start_phase();
     failure = scheduler_->run_phase(number);
     phases_.push_back({number, !failure, start, std::chrono::steady_clock::now()});
     if (failure) break;
+  }
+  return failure;
+}
+
+std::optional<Error> Execution::run(const std::stop_token& stop, const std::function<bool()>& replan) {
+  std::optional<Error> failure = run_phases(stop);
+  FileSystem& files = plan_.run.files;
+  try {
+    while (!failure && replan && replan()) failure = run_phases(stop);
+  } catch (...) {
+    failure = current_error();
   }
   try {
     if (plan_.run.databases) plan_.run.databases->finish(!failure);

@@ -22,13 +22,17 @@ class Execution {
   ~Execution();
 
   // Runs the phases in order, then publishes the output files or gives them up. Returns what ended the run early.
-  // A request to stop ends it as a failure.
-  std::optional<Error> run(const std::stop_token& stop = {});
+  // A request to stop ends it as a failure. `replan` is called when all has run. It may put other operators in the
+  // place of those that ran, and return true to have them run too.
+  std::optional<Error> run(const std::stop_token& stop = {}, const std::function<bool()>& replan = {});
 
   const std::vector<PhaseOutcome>& phases() const { return phases_; }
 
  private:
+  std::optional<Error> run_phases(const std::stop_token& stop);
+
   Plan& plan_;
+  std::function<void()> on_failure_;
   std::unique_ptr<Scheduler> scheduler_;
   std::vector<PhaseOutcome> phases_;
 };

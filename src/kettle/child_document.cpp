@@ -52,7 +52,7 @@ class Search {
  private:
   std::string existing(const fs::path& path) const {
     std::error_code missing;
-    const std::string plain = path.lexically_normal();
+    std::string plain = path.lexically_normal();
     if (fs::is_regular_file(plain, missing)) return plain;
     return fs::is_regular_file(plain + extension_, missing) ? plain + extension_ : "";
   }

@@ -2,20 +2,14 @@
 
 namespace samovar::kettle {
 
-void PassedParameter::describe(OptionSet<PassedParameter>& set) {
-  set.add("name", &PassedParameter::name).doc("Name of the parameter.");
-  set.add("stream_name", &PassedParameter::field).doc("Field of the current result row that gives its value.");
-  set.add("value", &PassedParameter::value).variables().doc("Its value.");
-}
-
 void ChildEntryOptions::describe(OptionSet<ChildEntryOptions>& set) {
   using T = ChildEntryOptions;
   set.add("child", &T::child).tag(".");
   set.add("exec_per_row", &T::for_each_row).doc("Runs once for each result row, until one run fails.");
   set.add("arg_from_previous", &T::row_as_arguments)
       .doc("Passes that row as the arguments, instead of `argument0`, `argument1` and so on.");
-  set.add("parameters", &T::parameters).tag("parameters/parameter").doc("Parameters to pass.");
-  set.add("passes_all", &T::passes_all).tag("parameters/pass_all_parameters").doc("Passes the job's own too.");
+  set.add("parameters", &T::parameters);
+  set.add("params_from_previous", &T::copies_previous).doc("For a job: passes this job's parameters in any case.");
   set.add("log", &T::log).tag(".");
   set.add("slave_server_name", &T::server).variables().doc("Not supported.");
   set.add("cluster", &T::is_clustered).doc("Not supported.");
@@ -31,28 +25,33 @@ void ChildEntryOptions::require_local() const {
   }
 }
 
-void call_child(const ChildEntryOptions& options, EntryContext& entry,
-                const std::function<void(Invocation, const ResultRow*)>& run_once) {
+Invocation ChildEntryOptions::invocation(const XmlDocument& document, const DocumentRun& job,
+                                         const FieldValue& field_value) const {
+  if (is_job(document)) return {parameters_for_job(document, parameters, job, field_value, copies_previous)};
+  return {parameters_for(document, parameters, *job.variables(), field_value, false), parameters.passes_all};
+}
+
+void call_child(const XmlDocument& child, const ChildEntryOptions& options, EntryContext& entry,
+                const std::function<void(Invocation)>& run_once) {
   with_entry_log(options.log, entry, [&](Log& log) {
     std::vector<std::string> arguments = listed_arguments(entry);
     if (arguments.empty()) arguments = entry.job().invocation().arguments;
-    if (!options.for_each_row)
-      return run_once({.arguments = arguments, .previous = entry.result, .log = &log}, nullptr);
+    const auto call = [&](const FieldValue& field_value) {
+      Invocation invocation = options.invocation(child, entry.job(), field_value);
+      invocation.arguments = arguments;
+      invocation.previous = entry.result;
+      invocation.log = &log;
+      run_once(std::move(invocation));
+    };
+    if (!options.for_each_row) return call({});
     for_each_result_row(entry, [&](const ResultRow& row) {
       entry.result.rows = options.row_as_arguments
                               ? ResultRows()
                               : ResultRows(row.schema, row.batch.slice(row.index, 1), entry.job().resources());
-      run_once({.arguments = options.row_as_arguments ? row.texts(entry.settings()) : arguments,
-                .previous = entry.result,
-                .log = &log},
-               &row);
+      if (options.row_as_arguments) arguments = row.texts(entry.settings());
+      call([&](const std::string& field) { return row.text(row.schema.require(field), entry.settings()); });
     });
   });
-}
-
-std::string field_value(const PassedParameter& parameter, const ResultRow* row, const EntryContext& entry) {
-  if (row == nullptr || trimmed(parameter.field).empty()) return {};
-  return row->text(row->schema.require(parameter.field), entry.settings());
 }
 
 }  // namespace samovar::kettle

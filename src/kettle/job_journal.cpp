@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace samovar::kettle {
+namespace {
+
+void add_changes(const Variables& before, const Variables& now, NamedValues& changes) {
+  if (&before == &now) return;
+  for (const auto& [name, value] : now.own()) {
+    const std::string* first_value = before.find(name);
+    if (first_value == nullptr || *first_value != value) changes.emplace_back(name, value);
+  }
+}
+
+}  // namespace
 
 JobJournal::Id JobJournal::add(RestartPoint point) {
   if (!is_kept()) return 0;
@@ -41,17 +52,11 @@ Checkpoint JobJournal::checkpoint() const {
     if (std::ranges::none_of(points, is_same)) points.push_back(&point);
   }
   Checkpoint checkpoint;
-  Variables variables;
   for (auto point = points.rbegin(); point != points.rend(); ++point) {
     checkpoint.tasks.insert(checkpoint.tasks.begin(), (*point)->task);
-    const auto all = (*point)->variables ? (*point)->variables : job_.variables();
-    if (all == initial_) continue;
-    for (const auto& [name, value] : all->own()) {
-      const std::string* first_value = initial_->find(name);
-      if (first_value == nullptr || *first_value != value) variables.set(name, value);
-    }
+    add_changes(*initial_, *((*point)->variables ? (*point)->variables : job_.variables()), checkpoint.variables);
   }
-  checkpoint.variables.assign(variables.own().begin(), variables.own().end());
+  add_changes(*initial_system_, *job_.family().system.get(), checkpoint.system_variables);
   return checkpoint;
 }
 

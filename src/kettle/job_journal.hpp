@@ -15,7 +15,8 @@ class JobJournal {
  public:
   using Id = uint64_t;
 
-  JobJournal(const DocumentRun& job, const JobHooks& hooks) : job_(job), hooks_(hooks), initial_(job.variables()) {}
+  JobJournal(const DocumentRun& job, const JobHooks& hooks)
+      : job_(job), hooks_(hooks), initial_(job.variables()), initial_system_(job.family().system.get()) {}
 
   bool is_kept() const { return hooks_.save != nullptr; }
   // Work to do. What was added last comes first.
@@ -30,7 +31,7 @@ class JobJournal {
 
   const DocumentRun& job_;
   const JobHooks& hooks_;
-  const std::shared_ptr<const Variables> initial_;
+  const std::shared_ptr<const Variables> initial_, initial_system_;
   std::mutex mutex_;
   Id next_id_ = 0;
   std::map<Id, RestartPoint, std::greater<>> open_;

@@ -67,6 +67,7 @@ class JobRunner {
 
   std::vector<Task> resumed(const Checkpoint& checkpoint) {
     for (const auto& [name, value] : checkpoint.variables) run_.set_variable(name, value);
+    for (const auto& [name, value] : checkpoint.system_variables) run_.family().system.set(name, value);
     std::vector<Task> tasks;
     for (auto task = checkpoint.tasks.rbegin(); task != checkpoint.tasks.rend(); ++task) {
       log(LogLevel::Minimal, fmt::format("Resuming at entry [{}]", job_.entries.at(task->entry).name));

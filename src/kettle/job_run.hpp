@@ -13,13 +13,13 @@ struct Checkpoint {
   };
 
   std::vector<Task> tasks;
-  NamedValues variables;  // Those that the job has set.
+  NamedValues variables, system_variables;  // Those that the job has set.
 };
 
 struct JobHooks {
   std::optional<Checkpoint> resume;  // Instead of START.
   // Called after each entry, and never by two threads at once.
-  std::function<void(const Checkpoint&)> save;
+  std::function<void(Checkpoint)> save;
 };
 
 struct JobOutcome {

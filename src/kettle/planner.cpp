@@ -1,8 +1,10 @@
+#include <list>
 #include <stdexcept>
 #include <utility>
 
 #include "kettle/document_run.hpp"
 #include "kettle/error_hop.hpp"
+#include "kettle/kept_rows.hpp"
 #include "kettle/transformation.hpp"
 #include "operators/hops.hpp"
 
@@ -11,8 +13,8 @@ namespace samovar::kettle {
 // Binds the steps in order, and lays the streams that each gives on its hops.
 class Planner {
  public:
-  Planner(const Transformation& transformation, DocumentRun& run, const Variables& variables, Plan& plan)
-      : shape_(transformation),
+  Planner(DocumentRun& run, const Variables& variables, Plan& plan)
+      : shape_(run.document()),
         run_(run),
         variables_(variables),
         plan_(plan),
@@ -23,10 +25,23 @@ class Planner {
     for (size_t step = 0; step < steps_.size(); ++step) attempt(step, [&] { identify(step); });
     merge_copies();
     for (size_t hop = 0; hop < laid_.size(); ++hop) laid_[hop].resize(steps_[shape_.hops[hop].to].instances);
-    for (size_t step = 0; step < steps_.size(); ++step) {
-      if (!steps_[step].is_unknown) attempt(step, [&] { bind_copies(step); });
+    return bind_ready();
+  }
+
+  bool has_waiting_steps() const { return !unconnected_.empty(); }
+
+  // Once all that was bound has run.
+  std::vector<Error> bind_waiting() {
+    for (const auto& [stream, rows] : std::exchange(kept_, {})) {
+      Builder builder(plan_, *plan_.nodes[stream->id.node].step);
+      *stream = at_place(builder.record().place,
+                         [&, &stream = stream, &rows = rows] { return read_rows(builder, *rows, stream->schema); });
     }
-    return std::move(problems_);
+    for (auto& [step, context] : std::exchange(unconnected_, {})) {
+      steps_[step].has_late_rows = false;
+      connect(step, context, {}, std::nullopt);
+    }
+    return bind_ready();
   }
 
  private:
@@ -35,7 +50,40 @@ class Planner {
     size_t copies = 1;
     size_t instances = 1;     // How many copies are in the plan.
     bool is_unknown = false;  // It, or a step before it, has a problem.
+    bool is_bound = false, has_late_rows = false;
   };
+
+  std::vector<Error> bind_ready() {
+    const auto is_waiting = [&](size_t hop) {
+      const State& from = steps_[shape_.hops[hop].from];
+      return !from.is_bound || from.has_late_rows;
+    };
+    for (size_t step = 0; step < steps_.size(); ++step) {
+      if (steps_[step].is_bound || std::ranges::any_of(shape_.steps[step].hops_in, is_waiting)) continue;
+      steps_[step].is_bound = true;
+      if (!steps_[step].is_unknown) attempt(step, [&] { bind_copies(step); });
+    }
+    if (has_waiting_steps() && problems_.empty()) keep_rows_for_waiting_steps();
+    return std::move(problems_);
+  }
+
+  void keep_rows_for_waiting_steps() {
+    const auto keep = [&](Stream& stream) {
+      Builder builder(plan_, *plan_.nodes[stream.id.node].step);
+      if (stream.endless)
+        throw unsupported("an endless stream cannot join the rows that a child gives back").at(builder.record().place);
+      const auto late = rows_behind(plan_, stream);
+      kept_.emplace_back(&stream, late ? late : keep_rows(builder, stream));
+    };
+    for (auto& [step, context] : unconnected_) {
+      keep(*context.output_);
+      for (auto& [target, stream] : context.routes_) keep(stream);
+    }
+    for (size_t hop = 0; hop < laid_.size(); ++hop) {
+      if (steps_[shape_.hops[hop].to].is_bound) continue;
+      for (std::vector<Stream>& streams : laid_[hop]) std::ranges::for_each(streams, keep);
+    }
+  }
 
   Place place_of(size_t step) const {
     return {shape_.document.path, shape_.steps[step].element->line, shape_.steps[step].name};
@@ -102,12 +150,22 @@ class Planner {
         inputs.push_back({shape_.steps[shape_.hops[hop].from].name, std::move(laid_[hop][copy])});
         for (const Stream& stream : inputs.back().streams) record.inputs.push_back({record.inputs.size(), stream.id});
       }
+      if (run_.mapping != nullptr && copy == 0 && run_.mapping->feeds.contains(node.name)) {
+        Builder builder(plan_, record);
+        inputs.push_back({"", {run_.mapping->feeds.at(node.name)(builder)}});
+        record.inputs.push_back({record.inputs.size(), inputs.back().streams.front().id});
+      }
       StepContext context(plan_, record, run_, scope, {copy, state.instances}, std::move(inputs));
       for (const size_t hop : node.hops_out) context.output_steps_.push_back(shape_.steps[shape_.hops[hop].to].name);
       std::optional<size_t> error_hop = error_hop_of(step);
       context.has_error_hop_ = error_hop.has_value();
       bind(step, source, context);
-      connect(step, context, source, error_hop);
+      state.has_late_rows =
+          rows_behind(plan_, *context.output_) || std::ranges::any_of(context.routes_, [&](const auto& route) {
+            return rows_behind(plan_, route.second) != nullptr;
+          });
+      if (state.has_late_rows) unconnected_.emplace_back(step, context);
+      if (!state.has_late_rows) connect(step, context, source, error_hop);
     }
   }
 
@@ -202,21 +260,60 @@ class Planner {
     return streams;
   }
 
-  const Transformation& shape_;
+  const Transformation shape_;
   DocumentRun& run_;
   const Variables& variables_;
   Plan& plan_;
   std::vector<State> steps_;
   std::vector<std::vector<std::vector<Stream>>> laid_;  // By hop and by the copy that it leads to.
   std::vector<Error> problems_;
+  std::list<std::pair<size_t, StepContext>> unconnected_;  // The steps with late rows.
+  std::vector<std::pair<Stream*, std::shared_ptr<const ResultRows>>> kept_;
 };
+
+namespace {
+
+// Keeps the planner for the steps that wait.
+struct BindLater final : Stage {
+  explicit BindLater(std::unique_ptr<Planner> waiting) : planner(std::move(waiting)) {}
+
+  std::string describe() const override { return "bind the remaining steps"; }
+  void run(Ports& /*ports*/) override {}
+
+  std::unique_ptr<Planner> planner;
+};
+
+void keep_if_waiting(std::unique_ptr<Planner> planner, Plan& plan) {
+  if (!planner->has_waiting_steps()) return;
+  Builder(plan, plan.add_step({}, "planner"))
+      .add(std::make_unique<BindLater>(std::move(planner)), {}, std::vector<Schema>());
+}
+
+}  // namespace
+
+bool bind_waiting_steps(Plan& plan) {
+  std::unique_ptr<Planner> planner;
+  for (Node& node : plan.nodes) {
+    if (auto* later = dynamic_cast<BindLater*>(node.op.get()); later != nullptr) planner = std::move(later->planner);
+  }
+  if (!planner) return false;
+  for (Node& node : plan.nodes) {
+    plan.kept.emplace_back(std::move(node.op));
+    node.inputs.clear();
+  }
+  plan.named_streams.clear();
+  if (const std::vector<Error> problems = planner->bind_waiting(); !problems.empty()) throw Error(problems.front());
+  keep_if_waiting(std::move(planner), plan);
+  return true;
+}
 
 std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan) {
   const XmlDocument& document = run.document();
-  const Transformation transformation(document);
   const std::shared_ptr<const Variables> variables = run.variables();
   plan.kept.push_back(variables);
-  std::vector<Error> problems = Planner(transformation, run, *variables, plan).build();
+  auto planner = std::make_unique<Planner>(run, *variables, plan);
+  std::vector<Error> problems = planner->build();
+  keep_if_waiting(std::move(planner), plan);
   if (const XmlElement* log = document.root.find("info/log")) {
     for (const XmlElement& table : log->children) {
       if (variables->expand(table.text_at("connection")).empty() || variables->expand(table.text_at("table")).empty())

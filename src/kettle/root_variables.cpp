@@ -1,5 +1,6 @@
 #include "kettle/root_variables.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -55,21 +56,23 @@ NamedValues system_properties() {
   return values;
 }
 
-NamedValues kettle_properties(const Variables& system) {
-  const std::string home = system.get(system.find("KETTLE_HOME") != nullptr ? "KETTLE_HOME" : "user.home");
-  for (const std::string& path : {std::string("kettle.properties"), home + "/.kettle/kettle.properties"}) {
-    if (access(path.c_str(), F_OK) == 0) return load_properties(path);
+}  // namespace
+
+std::string settings_file(const std::string& name, const Variables& root) {
+  const std::string home = root.get(root.find("KETTLE_HOME") != nullptr ? "KETTLE_HOME" : "user.home");
+  for (const std::string& path : {name, fmt::format("{}/.kettle/{}", home, name)}) {
+    if (access(path.c_str(), F_OK) == 0) return path;
   }
   return {};
 }
-
-}  // namespace
 
 Variables root_variables() {
   Variables root;
   const NamedValues system = system_properties();
   for (const auto& [name, value] : system) root.set(name, value);
-  for (const auto& [name, value] : kettle_properties(root)) root.set(name, value);
+  if (const std::string path = settings_file("kettle.properties", root); !path.empty()) {
+    for (const auto& [name, value] : load_properties(path)) root.set(name, value);
+  }
   for (const auto& [name, value] : system) root.set(name, value);
 
   // Outside a job, Kettle gives the job's variables these descriptions as their values.

@@ -9,6 +9,9 @@ namespace samovar::kettle {
 // built-in ones. Of the shell's variables only SAMOVAR_* and the few that Kettle's scripts forward.
 Variables root_variables();
 
+// The path of a file in the working folder, else in .kettle. "" if it is in neither.
+std::string settings_file(const std::string& name, const Variables& root);
+
 // The KETTLE_* switches that alter conversions, and the default locale, zone and encoding.
 ValueSettings value_settings(const Variables& root);
 

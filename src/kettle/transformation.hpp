@@ -26,8 +26,18 @@ struct Transformation {
   std::vector<Hop> hops;
 };
 
+// Rows that a caller gives to steps of a transformation, by their names, as if on one more hop.
+struct MappingLink {
+  std::map<std::string, std::function<Stream(Builder&)>> feeds;
+  bool is_inside_caller = false;  // It is bound into the caller's plan.
+};
+
 // Binds every step into the plan, and returns all the problems that it finds. The plan can run if there are none.
 // `run` must outlive the plan.
 std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan);
+
+// After the plan has run: if steps were waiting for late_rows, puts them in the place of those that ran, and returns
+// true. Throws their first problem.
+bool bind_waiting_steps(Plan& plan);
 
 }  // namespace samovar::kettle

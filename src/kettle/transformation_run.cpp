@@ -27,13 +27,17 @@ LineCounts line_counts(const XmlDocument& document, const std::vector<StepCounts
   return lines;
 }
 
+std::vector<Error> finish_plan(Plan& plan, const std::function<void(Plan&)>& extend) {
+  if (extend) extend(plan);
+  prune_columns(plan);
+  return missing_files(plan);
+}
+
 std::vector<Error> bind(DocumentRun& run, Plan& plan, const std::function<void(Plan&)>& extend) {
   try {
     std::vector<Error> problems = plan_transformation(run, plan);
     if (!problems.empty()) return problems;
-    if (extend) extend(plan);
-    prune_columns(plan);
-    return missing_files(plan);
+    return finish_plan(plan, extend);
   } catch (const std::exception&) {
     return {current_error().at({.document = run.document().path})};
   }
@@ -41,11 +45,18 @@ std::vector<Error> bind(DocumentRun& run, Plan& plan, const std::function<void(P
 
 }  // namespace
 
-TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan) {
+TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan, const std::function<void(Plan&)>& extend) {
   TransformationOutcome outcome;
-  const Progress::Activity activity(run.family().progress, run.name(), &plan);
+  std::optional<Progress::Activity> activity(std::in_place, run.family().progress, run.name(), &plan);
+  const auto replan = [&] {
+    activity.reset();
+    if (!bind_waiting_steps(plan)) return false;
+    if (const std::vector<Error> missing = finish_plan(plan, extend); !missing.empty()) throw Error(missing.front());
+    activity.emplace(run.family().progress, run.name(), &plan);
+    return true;
+  };
   Execution execution(plan, [&run] { run.stop(); });
-  if (const std::optional<Error> error = execution.run(run.stop_token())) outcome.errors.push_back(*error);
+  if (const std::optional<Error> error = execution.run(run.stop_token(), replan)) outcome.errors.push_back(*error);
   outcome.steps = step_counts(plan);
   outcome.result = run.collected();
   outcome.result.lines = line_counts(run.document(), outcome.steps);
@@ -60,7 +71,7 @@ TransformationOutcome run_transformation(DocumentRun& run, const std::function<v
   TransformationOutcome outcome{.errors = bind(run, plan, extend), .result = {.errors = 1}};
   if (outcome.errors.empty()) {
     log_start(run);
-    outcome = execute_transformation(run, plan);
+    outcome = execute_transformation(run, plan, extend);
   }
   for (const Error& error : outcome.errors) context.log.write(LogLevel::Error, run.name(), error.describe());
   log_steps(context.log, outcome.steps, outcome.errors);

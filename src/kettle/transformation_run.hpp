@@ -11,8 +11,8 @@ struct TransformationOutcome {
   Result result;
 };
 
-// Runs a plan that is bound, pruned and free of problems.
-TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan);
+// Runs a plan that is bound, pruned and free of problems. `extend` is for steps that are bound while it runs.
+TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan, const std::function<void(Plan&)>& extend);
 
 // Binds and runs the transformation that a job or a step calls, and logs it as Kettle does. `extend` may add operators.
 TransformationOutcome run_transformation(DocumentRun& run, const std::function<void(Plan&)>& extend = {});

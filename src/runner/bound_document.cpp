@@ -5,6 +5,23 @@
 #include "kettle/transformation.hpp"
 
 namespace samovar {
+namespace {
+
+NamedValues parameters_taken(const Request& request, const XmlDocument& document) {
+  NamedValues taken = request.parameters;
+  std::erase_if(taken, [&, declared = kettle::declared_parameters(document)](const auto& given) {
+    return request.takes_only_declared && std::ranges::count(declared, given.first, &kettle::Parameter::name) == 0;
+  });
+  return taken;
+}
+
+}  // namespace
+
+std::shared_ptr<const XmlDocument> load_document(const Session& session, const std::string& path) {
+  std::error_code missing;
+  const bool is_plain = std::filesystem::exists(path, missing) || path.find_first_of(":\\") == std::string::npos;
+  return session.documents().load(is_plain ? path : local_path(path, session.resources().path_maps));
+}
 
 BoundDocument::BoundDocument(const Session& session, const Request& request, std::stop_token stop)
     : path_(request.path),
@@ -18,16 +35,14 @@ BoundDocument::BoundDocument(const Session& session, const Request& request, std
 }
 
 void BoundDocument::bind(const Session& session, const Request& request) {
-  if (!context_.files.exists(path_) && path_.find_first_of(":\\") != std::string::npos) {
-    path_ = context_.files.resolve(path_);
-  }
-  document_ = session.documents().load(path_);
+  document_ = load_document(session, path_);
+  path_ = document_->path;
   const std::string& root = document_->root.name;
   if (root == "transformation" || root == "job") {
     if (root == "job") dialect_ = Dialect::KettleJob;
     kettle_run_ = std::make_unique<kettle::DocumentRun>(
         family_, nullptr, document_,
-        kettle::Invocation{.parameters = request.parameters, .arguments = request.arguments});
+        kettle::Invocation{.parameters = parameters_taken(request, *document_), .arguments = request.arguments});
     if (root == "transformation") problems_ = kettle::plan_transformation(*kettle_run_, plan_);
   } else if (root == "Graph") {
     dialect_ = Dialect::Clover;

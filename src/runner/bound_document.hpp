@@ -13,9 +13,13 @@ struct Request {
   std::string path;
   NamedValues parameters;
   std::vector<std::string> arguments;
-  std::string repository;  // The folder of a Kettle file repository.
-  Log* log = nullptr;      // Unset: the session's.
+  std::string repository;            // The folder of a Kettle file repository.
+  Log* log = nullptr;                // Unset: the session's.
+  bool takes_only_declared = false;  // Of the parameters, as Pan and Kitchen do.
 };
+
+// `path` may be spelled as documents spell paths.
+std::shared_ptr<const XmlDocument> load_document(const Session& session, const std::string& path);
 
 // A document bound into a plan, for one use: a run, a check, a preview or an explanation. Nothing outside has changed.
 // The plan of a job is empty.
@@ -25,6 +29,8 @@ class BoundDocument {
   BoundDocument(const Session& session, const Request& request, std::stop_token stop = {});
 
   const std::string& path() const { return path_; }
+  bool is_loaded() const { return document_ != nullptr; }
+  const XmlDocument& source() const { return *document_; }
   Dialect dialect() const { return dialect_; }
   Plan& plan() { return plan_; }
   const Plan& plan() const { return plan_; }

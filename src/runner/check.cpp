@@ -5,6 +5,8 @@
 #include <set>
 
 #include "base/strings.hpp"
+#include "kettle/misspelt_parameter.hpp"
+#include "kettle/survey.hpp"
 
 namespace samovar {
 namespace {
@@ -25,6 +27,21 @@ std::vector<std::string> documents_in(const std::string& folder) {
   if (found.empty()) throw environment("there is no .ktr, .kjb or .grf file in \"{}\"", folder);
   std::ranges::sort(found);
   return found;
+}
+
+void add_family_problems(const kettle::DocumentRun& run, const Request& request, std::vector<Error>& problems) {
+  try {
+    kettle::refuse_misspelt(request.parameters, run);
+  } catch (const Error& error) {
+    problems.insert(problems.begin(), error);
+  }
+  for (Error& found : kettle::problems_with_children(run)) {
+    const auto is_same = [&](const Error& known) {
+      return known.message == found.message && known.place.step == found.place.step &&
+             known.place.document == found.place.document;
+    };
+    if (std::ranges::none_of(problems, is_same)) problems.push_back(std::move(found));
+  }
 }
 
 // What problems have in common: the message, without the names and values that are each document's own.
@@ -55,6 +72,7 @@ std::vector<Verdict> check(const Session& session, const std::vector<std::string
     BoundDocument document(session, one);
     document.finish();
     verdict.problems = document.problems();
+    if (const kettle::DocumentRun* run = document.kettle_run()) add_family_problems(*run, one, verdict.problems);
   }
   return verdicts;
 }

@@ -50,6 +50,21 @@ JsonObject report_json(const RunReport& report) {
   return json.texts("files_written", report.files_written);
 }
 
+JsonObject report_json(const SweepReport& report) {
+  JsonObject json;
+  json.text("document", report.document).text("kind", "sweep");
+  json.text("status", status_name(report.count(RunStatus::Succeeded) == report.rows.size() ? RunStatus::Succeeded
+                                                                                           : RunStatus::Failed));
+  json.text("start", plain_text(constant_column(report.start), 0)).plain("seconds", rounded(report.seconds));
+  return json.objects("rows", report.rows, [](const RowOutcome& row) {
+    JsonObject outcome;
+    outcome.plain("row", row.number).text("name", row.label).text("status", status_name(row.status));
+    return outcome.plain("seconds", rounded(row.seconds))
+        .text("log", row.log_file)
+        .objects("errors", row.errors, problem_json);
+  });
+}
+
 ReportFile::ReportFile(const std::string& path) : sink_(files_.create(files_.resolve(path), {})) {}
 
 void ReportFile::write(JsonObject report) {

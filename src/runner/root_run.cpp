@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "kettle/job_run.hpp"
+#include "kettle/misspelt_parameter.hpp"
 #include "kettle/transformation_run.hpp"
 #include "runner/capture.hpp"
+#include "runner/checkpoint_file.hpp"
+#include "runner/resume_state.hpp"
 
 namespace samovar {
 namespace {
@@ -22,7 +25,9 @@ void run_graph(Plan& plan, const RunSettings& settings, RunReport& report) {
 void run_transformation(kettle::DocumentRun& run, Plan& plan, const RunSettings& settings, RunReport& report) {
   if (settings.logs_steps) kettle::log_start(run);
   const Clock::time_point start = Clock::now();
-  kettle::TransformationOutcome outcome = kettle::execute_transformation(run, plan);
+  kettle::TransformationOutcome outcome = kettle::execute_transformation(run, plan, [&](Plan& rest) {
+    if (!settings.capture.empty()) add_capture(rest, settings.capture);
+  });
   report.errors = std::move(outcome.errors);
   report.steps = std::move(outcome.steps);
   report.phases = {{0, report.errors.empty(), start, Clock::now()}};
@@ -30,23 +35,30 @@ void run_transformation(kettle::DocumentRun& run, Plan& plan, const RunSettings&
 }
 
 // False if it did not start.
-bool run_job(kettle::DocumentRun& run, RunReport& report) {
-  kettle::JobOutcome outcome = kettle::run_job(run);
+bool run_job(kettle::DocumentRun& run, const RunSettings& settings, ResumeState& state, RunReport& report) {
+  CheckpointFile file(state.checkpoint_path(settings.row), run.resources());
+  kettle::JobHooks hooks;
+  if (state.is_kept()) {
+    hooks.resume = file.load();
+    hooks.save = [&](kettle::Checkpoint checkpoint) { file.save(std::move(checkpoint)); };
+  }
+  kettle::JobOutcome outcome = kettle::run_job(run, hooks);
   report.errors = std::move(outcome.errors);
   report.entries = std::move(outcome.entries);
   if (report.errors.empty() && outcome.result.errors > 0) report.errors.push_back(invalid("the job ended with errors"));
   return outcome.has_started;
 }
 
-void execute(BoundDocument& document, const RunSettings& settings, RunReport& report) {
+void execute(BoundDocument& document, const RunSettings& settings, ResumeState* state, RunReport& report) {
   kettle::DocumentRun* run = document.kettle_run();
   if (run == nullptr) {
     run_graph(document.plan(), settings, report);
   } else {
     run->family().progress = settings.progress;
+    if (state != nullptr) run->family().on_start = [state](const XmlDocument& child) { state->note(child); };
     if (!run->is_job()) {
       run_transformation(*run, document.plan(), settings, report);
-    } else if (!run_job(*run, report)) {
+    } else if (!run_job(*run, settings, *state, report)) {
       return;
     }
     for (const Error& lost : run->family().lost_failures()) {
@@ -58,6 +70,28 @@ void execute(BoundDocument& document, const RunSettings& settings, RunReport& re
   report.files_written = document.plan().run.files.written();
 }
 
+void run_bound(const Session& session, const Request& request, BoundDocument& document, const RunSettings& settings,
+               RunReport& report) {
+  const kettle::DocumentRun* run = document.kettle_run();
+  const bool is_job = run != nullptr && run->is_job();
+  std::optional<ResumeState> own_state;
+  if (settings.sweep == nullptr && document.is_loaded()) {
+    if (run != nullptr) kettle::refuse_misspelt(request.parameters, *run);
+    if (settings.resumes && !is_job)
+      throw invalid("only a job or a sweep can be resumed; this document always runs whole");
+    if (is_job) own_state.emplace(session, request, document, std::vector<NamedValues>(), settings.resumes);
+  }
+  document.plan().counts_bytes = settings.counts_bytes && report.dialect == Dialect::Clover;
+  if (!settings.capture.empty()) document.extend([&](Plan& whole) { add_capture(whole, settings.capture); });
+  document.finish();
+  report.errors = document.problems();
+  if (report.errors.empty()) execute(document, settings, own_state ? &*own_state : settings.sweep, report);
+  if (!own_state) return;
+  if (report.status == RunStatus::Succeeded || (report.status == RunStatus::NotStarted && !settings.resumes))
+    own_state->remove();
+  report.can_resume = own_state->is_kept();
+}
+
 }  // namespace
 
 RunReport run_document(const Session& session, const Request& request, const RunSettings& settings) {
@@ -65,14 +99,13 @@ RunReport run_document(const Session& session, const Request& request, const Run
   RunReport report{.start = kettle::current_time()};
   for (const auto& [name, value] : request.parameters) report.parameter_names.push_back(name);
   BoundDocument document(session, request, settings.stop);
-  Plan& plan = document.plan();
   report.document = document.path();
   report.dialect = document.dialect();
-  plan.counts_bytes = settings.counts_bytes && report.dialect == Dialect::Clover;
-  if (!settings.capture.empty()) document.extend([&](Plan& whole) { add_capture(whole, settings.capture); });
-  document.finish();
-  report.errors = document.problems();
-  if (report.errors.empty()) execute(document, settings, report);
+  try {
+    run_bound(session, request, document, settings, report);
+  } catch (const std::exception&) {
+    report.errors.push_back(current_error());
+  }
   if (report.status != RunStatus::Succeeded && settings.stop.stop_requested()) report.status = RunStatus::Stopped;
   report.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   return report;

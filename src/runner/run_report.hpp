@@ -24,6 +24,7 @@ struct RunReport {
   std::vector<PhaseOutcome> phases;
   std::vector<kettle::EntryCounts> entries;
   std::vector<std::string> files_written;
+  bool can_resume = false;
 };
 
 // From the start of the step's phase to its last row.

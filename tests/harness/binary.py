@@ -35,6 +35,7 @@ class Samovar:
     def __init__(self, folder):
         self.folder = folder
         self.env = {**os.environ, "TZ": "UTC", "LANG": "C.UTF-8", "KETTLE_HOME": str(folder)}
+        self.env["XDG_STATE_HOME"] = f"{folder}-state"
 
     def write(self, name, content, encoding="utf-8"):
         path = self.folder / name

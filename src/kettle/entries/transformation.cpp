@@ -15,32 +15,12 @@ struct Options {
   }
 };
 
-// A listed name is set whether declared or not: to its value, else its field, else the job's variable.
-NamedValues parameters_for(const XmlDocument& child, const Options& options, const ResultRow* row,
-                           EntryContext& entry) {
-  const auto variables = entry.job().variables();
-  NamedValues given;
-  if (options.call.passes_all) {
-    for (const Parameter& declared : declared_parameters(child)) {
-      given.emplace_back(declared.name, variables->get(declared.name));
-    }
-  }
-  for (const PassedParameter& listed : options.call.parameters) {
-    if (listed.name.empty()) continue;
-    std::string value = trimmed(listed.value).empty() ? field_value(listed, row, entry) : listed.value;
-    given.emplace_back(listed.name, value.empty() ? variables->get(listed.name) : std::move(value));
-  }
-  return given;
-}
-
 bool run(const Options& options, EntryContext& entry) {
   const auto document = load_child(options.call.child, DocumentKind::Transformation, entry.job());
   Result& result = entry.result;
-  call_child(options.call, entry, [&](Invocation invocation, const ResultRow* row) {
-    if (options.clears_rows && row == nullptr) invocation.previous.rows = result.rows = {};
+  call_child(*document, options.call, entry, [&](Invocation invocation) {
+    if (options.clears_rows && !options.call.for_each_row) invocation.previous.rows = result.rows = {};
     if (options.clears_files) invocation.previous.files = result.files = {};
-    invocation.parameters = parameters_for(*document, options, row, entry);
-    invocation.inherits_variables = options.call.passes_all;
     DocumentRun child(entry.job().family(), &entry.job(), document, std::move(invocation));
     const TransformationOutcome outcome = run_transformation(child);
     entry.throw_if_stopped();
