@@ -1,18 +1,18 @@
 cmake_minimum_required(VERSION 3.25)
+if(NOT DEFINED ENV{CXX} AND NOT CMAKE_CXX_COMPILER)
+  set(CMAKE_CXX_COMPILER clang++-22) # With a precompiled header it takes half of g++'s time.
+endif()
 project(samovar VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
+include(cmake/standard_headers.cmake)
 
 # A folder of src/ is one target, and includes only the folders that it links.
 function(add_area name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-  if(NOT sources)
-    add_library(${name} INTERFACE)
-    target_link_libraries(${name} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(${name} STATIC ${sources})
+  use_standard_headers(${name})
   target_include_directories(${name} PUBLIC src)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
@@ -50,6 +50,7 @@ if(cli_sources)
     file(CREATE_LINK samovar ${PROJECT_BINARY_DIR}/${tool} SYMBOLIC)
     configure_file(scripts/kettle-tool.sh.in ${tool}.sh @ONLY)
   endforeach()
+  use_standard_headers(samovar)
 endif()
 
 find_package(GTest)

@@ -24,7 +24,8 @@ endif()
 find_program(CCACHE ccache)
 if(CCACHE)
   # Paths relative to the checkout let several checkouts share one cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_SLOPPINESS=pch_defines,time_macros
+                                  ${CCACHE})
 endif()
 find_program(MOLD mold)
 if(MOLD)

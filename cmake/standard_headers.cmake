@@ -1,0 +1,36 @@
+# The standard library, precompiled. CMake's own feature puts the checkout's path into the result, so that ccache could
+# share no object between checkouts. This file has the same bytes in each.
+set(standard_pch ${PROJECT_BINARY_DIR}/standard.pch)
+set(standard_headers
+    algorithm array atomic bit charconv chrono cmath condition_variable cstring deque filesystem fmt/core.h functional
+    future list map memory mutex numeric optional ranges set span stop_token string thread unordered_map utility variant
+    vector)
+list(TRANSFORM standard_headers PREPEND --include=)
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_custom_target(standard_headers)
+  function(use_standard_headers target)
+  endfunction()
+  return()
+endif()
+
+string(TOUPPER ${CMAKE_BUILD_TYPE} build_type)
+separate_arguments(build_flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
+get_directory_property(project_flags COMPILE_OPTIONS)
+add_custom_command(
+  OUTPUT ${standard_pch}
+  COMMAND ${CMAKE_CXX_COMPILER} -std=gnu++${CMAKE_CXX_STANDARD} ${build_flags} ${project_flags}
+          -fpch-instantiate-templates -x c++-header /dev/null ${standard_headers} -o ${standard_pch}
+  COMMAND ${CMAKE_CXX_COMPILER} -std=gnu++${CMAKE_CXX_STANDARD} -x c++ /dev/null ${standard_headers} -M -MT ${standard_pch}
+          -MF standard.d
+  COMMAND sed -i "s|/dev/null||" standard.d
+  DEPFILE standard.d
+  VERBATIM)
+add_custom_target(standard_headers DEPENDS ${standard_pch})
+
+function(use_standard_headers target)
+  get_target_property(sources ${target} SOURCES)
+  set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS ${standard_pch})
+  target_compile_options(${target} PRIVATE "SHELL:-include-pch ${standard_pch}")
+  add_dependencies(${target} standard_headers)
+endfunction()
