@@ -13,6 +13,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 add_compile_options(-fno-strict-aliasing)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized) # False alarms inside libstdc++ 12.
+else()
+  add_compile_options(-Wno-deprecated-declarations) # Its stable_sort calls what it deprecates.
 endif()
 
 set(SAMOVAR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")

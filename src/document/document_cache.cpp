@@ -9,7 +9,7 @@ std::shared_ptr<const XmlDocument> DocumentCache::load(const std::string& path) 
   const uintmax_t size = std::filesystem::file_size(path, missing);
   std::unique_lock lock(mutex_);
   const auto known = entries_.find(path);
-  if (known != entries_.end() && known->second.time == time && known->second.size == size) {
+  if (known != entries_.end() && (known->second.is_put || (known->second.time == time && known->second.size == size))) {
     return known->second.document;
   }
   lock.unlock();
@@ -21,6 +21,12 @@ std::shared_ptr<const XmlDocument> DocumentCache::load(const std::string& path) 
     entry = {time, size, document};
   }
   return document;
+}
+
+void DocumentCache::put(XmlDocument document) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = entries_[document.path];
+  entry = {.document = std::make_shared<const XmlDocument>(std::move(document)), .is_put = true};
 }
 
 }  // namespace samovar

@@ -13,12 +13,15 @@ namespace samovar {
 class DocumentCache {
  public:
   std::shared_ptr<const XmlDocument> load(const std::string& path);
+  // From now on this is the document at its path, whatever the file holds.
+  void put(XmlDocument document);
 
  private:
   struct Entry {
     std::filesystem::file_time_type time;
     uintmax_t size = 0;
     std::shared_ptr<const XmlDocument> document;
+    bool is_put = false;
   };
 
   std::mutex mutex_;

@@ -20,6 +20,7 @@ RunContext& Driver::run() { return scheduler_.plan_.run; }
 
 void Driver::drive() {
   std::optional<Error> error;
+  resumed_ = std::chrono::steady_clock::now();
   try {
     throw_if_cancelled();
     static_cast<Stage&>(*node_.op).run(*this);
@@ -28,6 +29,7 @@ void Driver::drive() {
   } catch (...) {
     error = current_error().at(node_.step->place);
   }
+  node_.busy_time += (std::chrono::steady_clock::now() - resumed_).count();
   Lock lock(scheduler_.mutex_);
   reading_ = {};
   filling_ = nullptr;
@@ -87,7 +89,9 @@ void Driver::wait(Lock& lock) {
   std::vector<const Driver*> visited;
   while (break_deadlock(*this, nullptr, visited)) visited.clear();
   scheduler_.came_to_rest_.notify_all();
+  node_.busy_time += (std::chrono::steady_clock::now() - resumed_).count();
   if (filling_ == nullptr || filling_->is_full()) wake_.wait(lock);
+  resumed_ = std::chrono::steady_clock::now();
   reading_ = {};
   filling_ = nullptr;
 }

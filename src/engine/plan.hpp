@@ -67,6 +67,8 @@ struct Node {
   std::deque<Port> outputs;
   std::optional<RejectFormat> rejects;  // If set, the last output is the reject stream.
   std::atomic<std::chrono::steady_clock::time_point> last_active;
+  // Over all threads, without the time that it waited for other steps.
+  mutable std::atomic<std::chrono::steady_clock::rep> busy_time = 0;
 };
 
 // Operators and the streams between them, for one run. A node comes after those that it reads.

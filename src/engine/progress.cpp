@@ -19,8 +19,11 @@ uint64_t count_ports(const Plan& plan, const std::vector<StepRecord::Port>& port
 
 std::vector<StepCounts> step_counts(const Plan& plan) {
   std::unordered_map<const StepRecord*, std::chrono::steady_clock::time_point> last_active;
-  for (const Node& node : plan.nodes)
+  std::unordered_map<const StepRecord*, std::chrono::steady_clock::rep> busy_time;
+  for (const Node& node : plan.nodes) {
     last_active[node.step] = std::max(last_active[node.step], node.last_active.load());
+    busy_time[node.step] += node.busy_time;
+  }
   std::vector<StepCounts> all;
   for (const StepRecord& step : plan.steps) {
     if (step.place.step.empty()) continue;
@@ -32,6 +35,7 @@ std::vector<StepCounts> step_counts(const Plan& plan) {
     counts.output = step.counters.output;
     counts.updated = step.counters.updated;
     counts.last_active = last_active[&step];
+    counts.busy_time = std::chrono::steady_clock::duration(busy_time[&step]);
   }
   return all;
 }
@@ -46,6 +50,12 @@ Progress::Activity::~Activity() {
   if (progress_ == nullptr) return;
   const std::lock_guard lock(progress_->mutex_);
   progress_->items_.erase(item_);
+}
+
+std::pair<std::chrono::steady_clock::time_point, std::vector<StepCounts>> Progress::root_steps() const {
+  const std::lock_guard lock(mutex_);
+  if (items_.empty() || items_.front().plan == nullptr) return {};
+  return {items_.front().start, step_counts(*items_.front().plan)};
 }
 
 std::optional<Progress::State> Progress::current() const {

@@ -20,6 +20,7 @@ struct StepCounts {
   uint64_t read = 0, written = 0, rejected = 0;  // On hops.
   uint64_t input = 0, output = 0, updated = 0;   // From and to the outside.
   std::chrono::steady_clock::time_point last_active;
+  std::chrono::steady_clock::duration busy_time{};
 };
 
 // One for each step or copy of the document.
@@ -56,6 +57,15 @@ class Progress {
 
   // Of the first plan that is running, or else of the latest activity.
   std::optional<State> current() const;
+  // The start and the counts of the outermost work, if that is a plan.
+  std::pair<std::chrono::steady_clock::time_point, std::vector<StepCounts>> root_steps() const;
+
+  struct Entry {
+    std::string_view name, type, document;
+    size_t depth;  // How many runs are above its job.
+  };
+  // Told when a job's entry starts. It returns what is told the result. Set it before the run.
+  std::function<std::function<void(bool)>(const Entry&)> on_entry;
 
  private:
   mutable std::mutex mutex_;

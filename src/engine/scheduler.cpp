@@ -13,7 +13,9 @@ using State = Inbox::Slot::State;
 template <class Work>
 void as_part_of(const Node& node, const Work& work) {
   try {
+    const auto start = std::chrono::steady_clock::now();
     work();
+    node.busy_time += (std::chrono::steady_clock::now() - start).count();
   } catch (const std::exception&) {
     throw current_error().at(node.step->place);
   }

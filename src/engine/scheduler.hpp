@@ -89,6 +89,7 @@ class Driver final : public Ports {
   const Driver* awaited_ = nullptr;  // or the end of this driver.
   std::vector<Driver*> waiters_;
   uint64_t emitted_ = 0;
+  std::chrono::steady_clock::time_point resumed_;
   size_t tasks_ = 0;
   bool awaits_tasks_ = false, finished_ = false;
 };

@@ -161,7 +161,9 @@ class JobRunner {
 
     LogText log_text(run_.resources().log);
     EntryContext context(run_, *entry.settings, std::move(path.result), log_text.log(), [this] { return history(); });
+    const std::function<void(bool)> tell_result = tell_start(entry);
     const bool is_true = call(entry, *variables, context);
+    if (tell_result) tell_result(is_true);
     path.result = std::move(context.result);
     path.result.is_true = is_true;
     path.result.add_files(context.new_files_);
@@ -182,6 +184,14 @@ class JobRunner {
     if (has_failed && path.causes.size() < most_causes) {
       path.causes.push_back(context.first_error().value_or(invalid("it failed").at(job_.place_of(entry))));
     }
+  }
+
+  std::function<void(bool)> tell_start(const EntryCopy& entry) const {
+    const Progress* progress = run_.family().progress;
+    if (progress == nullptr || !progress->on_entry) return nullptr;
+    size_t depth = 0;
+    for (const DocumentRun* above = run_.caller(); above != nullptr; above = above->caller()) ++depth;
+    return progress->on_entry({entry.name, entry.type->ids.front(), run_.document().path, depth});
   }
 
   bool call(const EntryCopy& entry, const Variables& variables, EntryContext& context) const {

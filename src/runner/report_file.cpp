@@ -24,9 +24,9 @@ JsonObject step_json(const StepCounts& step, const RunReport& report) {
   json.plain("read", step.read).plain("written", step.written).plain("input", step.input).plain("output", step.output);
   json.plain("updated", step.updated).plain("rejected", step.rejected);
   json.plain("seconds", rounded(seconds_of(step, report)));
-  if (report.dialect == Dialect::Clover) {
-    json.plain("phase", step.phase).objects("in", step.inputs, port_json).objects("out", step.outputs, port_json);
-  }
+  json.plain("busy_seconds", rounded(std::chrono::duration<double>(step.busy_time).count()));
+  json.objects("in", step.inputs, port_json);
+  if (report.dialect == Dialect::Clover) json.plain("phase", step.phase).objects("out", step.outputs, port_json);
   return json;
 }
 

@@ -20,8 +20,8 @@ Variables variables_with(const SessionOptions& options) {
   return variables;
 }
 
-size_t memory_total(const std::string& text) {
-  if (text.empty()) return MemoryBudget::default_total();
+size_t memory_total(const std::string& text, size_t shares) {
+  if (text.empty()) return MemoryBudget::default_total() / shares;
   double number = 0;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
   const std::string unit = fold_case(trimmed(end));
@@ -49,7 +49,7 @@ std::vector<PathMap> path_maps(std::vector<std::string> texts, const Variables& 
 Session::Session(const SessionOptions& options, Log& log)
     : variables_(variables_with(options)),
       pool_(options.threads > 0 ? options.threads : ThreadPool::default_size()),
-      memory_(memory_total(variables_.get("SAMOVAR_MEMORY"))),
+      memory_(memory_total(variables_.get("SAMOVAR_MEMORY"), options.memory_shares)),
       resources_{.log = log,
                  .pool = pool_,
                  .memory = memory_,

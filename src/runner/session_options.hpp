@@ -12,6 +12,7 @@ struct SessionOptions {
   size_t batch_rows = 0;
   std::vector<std::string> path_maps;
   std::string charset, locale;
+  size_t memory_shares = 1;  // How many processes divide the default budget.
 };
 
 }  // namespace samovar

@@ -89,7 +89,7 @@ void append_utf16(std::string& out, std::u16string_view units) {
       append_utf8(out, U16_GET_SUPPLEMENTARY(units[i], units[i + 1]));
       ++i;
     } else {
-      append_utf8(out, U16_IS_SURROGATE(units[i]) ? U'?' : units[i]);
+      append_utf8(out, U16_IS_SURROGATE(units[i]) ? U'?' : static_cast<char32_t>(units[i]));
     }
   }
 }
