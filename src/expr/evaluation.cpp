@@ -59,6 +59,7 @@ Column Evaluation::apply(const ExprNode& node) {
 // `positions` holds each row that takes the branch, else no_row. Afterwards it holds where the row's result is.
 Column Evaluation::on_rows(const Expr& expression, Selection& positions) {
   if (!expression->may_fail) return (*this)(expression);
+  if (std::optional<Column> whole = parent_ == nullptr ? known(*expression) : std::nullopt) return *std::move(whole);
   Selection selection;
   for (RowIndex& position : positions) {
     if (position == no_row) continue;

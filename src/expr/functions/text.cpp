@@ -51,7 +51,7 @@ void reverse(std::string& out, std::string_view text) {
 void keep_digits(std::string& out, std::string_view text) { filter_digits(out, text, true); }
 void remove_digits(std::string& out, std::string_view text) { filter_digits(out, text, false); }
 
-Expr remove_characters(const Expr& text, std::string characters) {
+Expr remove_characters(const Expr& text, std::string_view characters) {
   std::array<bool, 256> goes{};
   for (const uint8_t byte : characters) goes[byte] = true;
   const auto remove = [goes](std::string& out, std::string_view value) {

@@ -27,7 +27,7 @@ void reverse(std::string& out, std::string_view text);
 void keep_digits(std::string& out, std::string_view text);
 void remove_digits(std::string& out, std::string_view text);
 // `characters` are ASCII.
-Expr remove_characters(const Expr& text, std::string characters);
+Expr remove_characters(const Expr& text, std::string_view characters);
 
 // These throw where the result would pass the limit on a value's size.
 void repeat(std::string& out, std::string_view text, int64_t count);
