@@ -1,6 +1,7 @@
 #include "connect/file_system.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +35,13 @@ std::string link_target(const std::string& path) {
 // /dev/stdout may lead to a regular file, which must be neither replaced nor emptied.
 bool names_a_descriptor(const std::string& path) {
   return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+}
+
+// Differs whenever a file is replaced or changed.
+std::string state_of(const std::string& path) {
+  struct stat facts{};
+  if (stat(path.c_str(), &facts) != 0) return {};
+  return fmt::format("{} {} {} {}", facts.st_ino, facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
 }
 
 void prepare_folder(const std::string& path, bool create) {
@@ -73,6 +81,9 @@ class FileSystem::Sink final : public ByteSink {
     file_.close();
     const std::lock_guard lock(files_.mutex_);
     output_->is_closed = true;
+    for (const auto& other : files_.outputs_[output_->target]) {
+      if (other->is_updated && other != output_ && output_->has_content) unlink(other->hidden.c_str());
+    }
   }
 
  private:
@@ -80,7 +91,7 @@ class FileSystem::Sink final : public ByteSink {
   void claim() {
     const std::lock_guard lock(files_.mutex_);
     for (const auto& other : files_.outputs_[output_->target]) {
-      if (other != output_ && other->has_content && other->phase == output_->phase) {
+      if (other != output_ && other->has_content && !other->is_updated && other->phase == output_->phase) {
         throw invalid("\"{}\" is also written by another step or copy, and one would overwrite the other", name_);
       }
     }
@@ -169,6 +180,12 @@ std::unique_ptr<ByteSink> FileSystem::create(const std::string& path, WriteMode 
   const std::string hidden = fs::path(folder_of(target)) / (std::string(hidden_prefix) + unique_suffix());
   auto output = std::make_shared<Output>(Output{target, hidden, mode.holds_rejects, false, false, phase_});
   auto sink = std::make_unique<Sink>(*this, output, path, O_CREAT | O_EXCL);
+  if (Output* earlier = mode.updates ? latest_closed(target) : nullptr) {
+    earlier->is_updated = true;
+    output->based_on = earlier->based_on;
+  } else if (mode.updates) {
+    output->based_on = state_of(target);
+  }
   outputs_[target].push_back(output);
   return sink;
 }
@@ -179,6 +196,13 @@ void FileSystem::start_phase() {
 }
 
 void FileSystem::put_in_place(Output& output) {
+  std::optional<LocalFile> folder;  // Its lock keeps another run from coming between the check and the rename.
+  if (output.based_on) {
+    flock(folder.emplace(folder_of(output.target), O_RDONLY | O_DIRECTORY, output.target).descriptor(), LOCK_EX);
+    if (state_of(output.target) != output.based_on) {
+      throw environment("\"{}\" was changed by another program while this run added to it", output.target);
+    }
+  }
   if (rename(output.hidden.c_str(), output.target.c_str()) != 0) throw system_failure("write", output.target);
   written_.push_back(output.target);
 }
@@ -190,6 +214,18 @@ void FileSystem::publish() {
     if (output == nullptr) throw std::logic_error("an output was never closed: " + target);
     put_in_place(*output);
   }
+}
+
+void FileSystem::publish(const std::string& path) {
+  const std::string target = link_target(path);
+  const std::lock_guard lock(mutex_);
+  if (!outputs_.contains(target)) return;
+  if (!std::ranges::all_of(outputs_[target], &Output::is_closed)) {
+    throw invalid("\"{}\" is still being written by another step", path);
+  }
+  put_in_place(*latest_closed(target));
+  for (const auto& output : outputs_[target]) unlink(output->hidden.c_str());
+  outputs_.erase(target);
 }
 
 void FileSystem::abandon() {

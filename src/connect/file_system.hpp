@@ -14,6 +14,9 @@ struct WriteMode {
   bool append = false;
   bool create_folder = false;
   bool holds_rejects = false;  // Published even if the run fails.
+  // The writer reads the file after creating it, and builds on that. So it may replace a closed output of the same
+  // run, and it fails rather than replace what another program has written since.
+  bool updates = false;
 };
 
 // The files of one transformation or graph. Thread-safe.
@@ -41,6 +44,8 @@ class FileSystem {
   // From now on, an output may replace one that was written before.
   void start_phase();
   void publish();
+  // Puts one closed output in its place now, if the path has one, for a step that moves or deletes it.
+  void publish(const std::string& path);
   // Keeps the old files, and leaves what was written as NAME.partial.
   void abandon();
   // The outputs that are in their place.
@@ -51,6 +56,8 @@ class FileSystem {
     std::string target, hidden;
     bool holds_rejects = false, is_closed = false, has_content = false;
     size_t phase = 0;
+    bool is_updated = false;              // By a later output.
+    std::optional<std::string> based_on;  // The state of the file that it updates.
   };
   class Sink;
 
