@@ -3,6 +3,7 @@
 const { BigDecimal } = require("java/big_decimal");
 const { JavaDate } = require("java/date");
 const { LongNumber, integerOf } = require("java/numbers");
+const { JavaString } = require("java/string");
 const { dateMask } = require("masks");
 
 // The years 1 to 9999, with a day to spare for zones.
@@ -19,7 +20,7 @@ function simplified(value, type) {
 }
 
 function toText(value) {
-  return value === null ? null : `${value}`;
+  return value === null ? null : value instanceof JavaString ? value.value : `${value}`;
 }
 
 function toNumber(given) {
@@ -58,6 +59,7 @@ function toBoolean(given) {
 
 // Milliseconds. A date that is not valid is an error, where Kettle gives 1970.
 function toTime(given) {
+  if (given instanceof JavaDate && given.time >= firstTime && given.time <= lastTime) return given.time;
   const value = simplified(given, "date");
   if (value == null) return null;
   let time = value instanceof JavaDate || value instanceof Date ? value.getTime() : Math.round(value);

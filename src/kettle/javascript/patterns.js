@@ -20,6 +20,13 @@ function nativeSource(source) {
   }
 }
 
+function isLiteral(replacement) {
+  for (let i = 0; i < replacement.length; i++) {
+    if (replacement[i] === "$" || replacement[i] === "\\") return false;
+  }
+  return true;
+}
+
 class Pattern {
   constructor(source) {
     this.source = source;
@@ -59,7 +66,7 @@ class Pattern {
   }
 
   replace(text, replacement, isAll = true) {
-    if (this.everywhere !== null && isAll && !replacement.includes("$") && !replacement.includes("\\")) {
+    if (this.everywhere !== null && isAll && isLiteral(replacement)) {
       return text.replace(this.everywhere, replacement);
     }
     return host.replace(this.slot(false), text, replacement, isAll) ?? text;

@@ -17,6 +17,11 @@ const operators = {
     return a === b || ((a.$isXml || b.$isXml) === true && `${a}` === `${b}`);
   },
 
+  // What an operator would get from a Java string, but without the engine's slow general conversion.
+  operand(value) {
+    return value instanceof JavaString ? value.value : value;
+  },
+
   values(object) {
     if (object == null) return [];
     return typeof object.toArray === "function" ? object.toArray() : Object.values(object);

@@ -33,7 +33,7 @@ struct Calendar {
 
 // An empty zone or locale is the run's.
 TimeZone zone_named(String id, const ValueSettings& settings) { return zone_of({.zone = id}, settings); }
-String locale_named(String id, const ValueSettings& settings) { return id.empty() ? settings.locale : id; }
+std::string locale_named(String id, const ValueSettings& settings) { return id.empty() ? settings.locale : id; }
 
 int64_t field_of(Date date, DateField field, const Calendar& calendar) {
   const int64_t wall = calendar.zone.to_wall(date);

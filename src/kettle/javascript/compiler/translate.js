@@ -5,6 +5,14 @@ function lineBreaksOf(text) {
   return text.replace(/[^\r\n]/g, "");
 }
 
+function isLooseTest({ operator }) {
+  return operator === "==" || operator === "!=";
+}
+
+function isLooseTestOfValue(node) {
+  return isLooseTest(node) && (isPrimitive(node.left) || isPrimitive(node.right));
+}
+
 class Translator {
   // With `keepsGlobals`, the text may become a function's body and still sets global variables.
   constructor(source, keepsGlobals) {
@@ -63,7 +71,7 @@ class Translator {
 
   BinaryExpression(node) {
     const { left, right, operator } = node;
-    if ((operator !== "==" && operator !== "!=") || isPrimitive(left) || isPrimitive(right)) return null;
+    if (!isLooseTest(node) || isLooseTestOfValue(node)) return null;
     const operands = `${this.text(left, node)},${this.breaks(left.end, right.start)}${this.text(right, node)}`;
     return `${operator === "!=" ? "!" : ""}$rhino.equal(${operands})`;
   }
@@ -73,7 +81,9 @@ class Translator {
     return `throw ${thrown};${this.breaks(node.argument.end, node.end)}`;
   }
 
-  CallExpression(node) {
+  CallExpression(node, parent) {
+    const isOperand = parent.type === "BinaryExpression" && (parent.operator === "+" || isLooseTestOfValue(parent));
+    if (isOperand && node.callee.property?.name === "getString") return `$rhino.operand(${this.copy(node)})`;
     return this.isGlobal && node.callee.name === "eval" ? `$global.${this.copy(node)}` : null;
   }
 

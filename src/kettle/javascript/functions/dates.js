@@ -3,12 +3,14 @@ const { dateMask, shortPattern } = require("masks");
 const { Field, Unit, day, unitMillis, zoneOf } = require("zones");
 
 const zone = zoneOf();
+const workingDay = -1;
 const units = new Map(
   Object.entries({
     y: Unit.year,
     m: Unit.month,
     d: Unit.day,
     w: Unit.week,
+    wd: workingDay,
     hh: Unit.hour,
     mi: Unit.minute,
     ss: Unit.second,
@@ -19,6 +21,11 @@ const dayFields = new Map(Object.entries({ m: Field.day, w: Field.weekday, wm: F
 function maskOf(pattern, language, zoneId) {
   if (language === undefined) return dateMask(pattern === undefined ? shortPattern() : `${pattern}`);
   return dateMask(`${pattern}`, `${language}`.toLowerCase(), zoneId === undefined ? "" : knownZone(`${zoneId}`));
+}
+
+// Names are seldom in capitals, and lowering them costs more than the rest of a function.
+function unitOf(name) {
+  return units.get(name) ?? units.get(`${name}`.toLowerCase());
 }
 
 function isWeekday(time) {
@@ -33,10 +40,9 @@ function addWorkingDays(start, count) {
 
 function dateAdd(date, unitName, amount) {
   if (date == null || unitName == null || amount == null) return null;
-  const name = `${unitName}`.toLowerCase();
+  const unit = unitOf(unitName);
   const count = Math.trunc(amount) || 0;
-  if (name === "wd") return new JavaDate(addWorkingDays(timeOf(date), count));
-  const unit = units.get(name);
+  if (unit === workingDay) return new JavaDate(addWorkingDays(timeOf(date), count));
   return new JavaDate(unit === undefined ? timeOf(date) : zone.add(timeOf(date), count, unit));
 }
 
@@ -54,9 +60,8 @@ function dateDiff(first, second, unitName) {
   if (first == null || second == null || unitName == null) return NaN;
   const from = timeOf(first);
   const to = timeOf(second);
-  const name = `${unitName}`.toLowerCase();
-  if (name === "wd") return workingDaysBetween(zone.wall(from), zone.wall(to));
-  const unit = units.get(name) ?? Unit.day;
+  const unit = unitOf(unitName) ?? Unit.day;
+  if (unit === workingDay) return workingDaysBetween(zone.wall(from), zone.wall(to));
   if (unit < Unit.month) return Math.trunc((zone.wall(to) - zone.wall(from)) / unitMillis[unit]) || 0;
   const years = zone.get(to, Field.year) - zone.get(from, Field.year);
   return unit === Unit.year ? years : 12 * years + zone.get(to, Field.month) - zone.get(from, Field.month);

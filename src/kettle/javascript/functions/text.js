@@ -89,7 +89,10 @@ function str2RegExp(text, pattern) {
 
 function isRegExp(text, ...patterns) {
   if (text == null || patterns[0] == null) return null;
-  return patterns.findIndex((pattern) => patternOf(`${pattern}`).matches(`${text}`)) + 1 || -1;
+  for (let i = 0; i < patterns.length; i++) {
+    if (patternOf(`${patterns[i]}`).matches(`${text}`)) return i + 1;
+  }
+  return -1;
 }
 
 function fillString(filler, count) {

@@ -32,6 +32,9 @@ function requireRange(text, from, to) {
 
 // Where it has no method of Java's, JavaScript's applies.
 class JavaString {
+  // Declared, because the engine is slow to add a property to what inherits from a string.
+  value = "";
+
   constructor(value) {
     this.value = value;
   }
