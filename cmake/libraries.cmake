@@ -18,3 +18,5 @@ find_path(LIBXML2_HEADERS libxml/parser.h PATH_SUFFIXES libxml2 REQUIRED)
 # So is JavaScriptCore. Acorn, the parser with which scripts are analysed, is embedded.
 find_path(JAVASCRIPTCORE_HEADERS JavaScriptCore/JavaScript.h PATH_SUFFIXES webkitgtk-4.1 REQUIRED)
 find_file(ACORN acorn.js PATHS /usr/share/nodejs/acorn/dist REQUIRED)
+# GMime reads mails, and is loaded on first use.
+pkg_check_modules(gmime REQUIRED gmime-3.0)

@@ -18,7 +18,9 @@ struct Libcurl {
   SAMOVAR_IMPORT(curl_easy_getinfo);
   SAMOVAR_IMPORT(curl_easy_init);
   SAMOVAR_IMPORT(curl_easy_perform);
+  SAMOVAR_IMPORT(curl_easy_recv);
   SAMOVAR_IMPORT(curl_easy_reset);
+  SAMOVAR_IMPORT(curl_easy_send);
   SAMOVAR_IMPORT(curl_easy_setopt);
   SAMOVAR_IMPORT(curl_easy_strerror);
   SAMOVAR_IMPORT(curl_global_init);
@@ -217,6 +219,14 @@ CurlResponse Curl::perform(const CurlRequest& request) {
   if (code == CURLE_PEER_FAILED_VERIFICATION)
     reason += "\n  To trust its certificate, name a PEM file that holds it in SSL_CERT_FILE.";
   throw CurlError(environment("{}: {}", server_of(request.url), reason), code, transfer.response.status);
+}
+
+CURLcode Curl::send(std::string_view bytes, size_t& sent) {
+  return libcurl().curl_easy_send(handle_.get(), bytes.data(), bytes.size(), &sent);
+}
+
+CURLcode Curl::receive(std::span<char> bytes, size_t& received) {
+  return libcurl().curl_easy_recv(handle_.get(), bytes.data(), bytes.size(), &received);
 }
 
 std::string percent_encoded(std::string_view text, std::string_view kept) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -76,6 +77,10 @@ class Curl {
   void set(CURLoption option, const std::string& text) { set(option, text.c_str()); }
   void set(CURLoption option, bool is_on) { set(option, is_on ? 1L : 0L); }
   void set_list(CURLoption option, const std::vector<std::string>& items);
+
+  // On the connection of a request with CURLOPT_CONNECT_ONLY. CURLE_AGAIN means that its socket is not ready.
+  CURLcode send(std::string_view bytes, size_t& sent);
+  CURLcode receive(std::span<char> bytes, size_t& received);
 
   // About the last request.
   template <class T>

@@ -214,6 +214,7 @@ void FileSystem::publish() {
     if (output == nullptr) throw std::logic_error("an output was never closed: " + target);
     put_in_place(*output);
   }
+  outputs_.clear();
 }
 
 void FileSystem::publish(const std::string& path) {

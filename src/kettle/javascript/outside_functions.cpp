@@ -4,7 +4,9 @@
 #include "connect/file_facts.hpp"
 #include "connect/file_operations.hpp"
 #include "connect/machine.hpp"
+#include "connect/mail/server.hpp"
 #include "connect/process.hpp"
+#include "formats/mail/outgoing.hpp"
 #include "kettle/connections.hpp"
 #include "kettle/javascript/host.hpp"
 #include "kettle/javascript/wire.hpp"
@@ -119,6 +121,13 @@ void define_outside_functions(js::Context& context, const ScriptSurroundings& su
   context.define("nap", [&context](int millis) {
     std::this_thread::sleep_for(std::chrono::milliseconds(millis));
     context.throw_if_stopped();
+  });
+  context.define("sendMail", [&run](String host, String from, String to, String subject, String text) {
+    const mail::Message message{
+        .from = mail::parse_sender(from), .to = mail::parse_addresses(to), .subject = subject, .text = text};
+    Curl curl;
+    mail::send(curl, {.host = host, .is_cancelled = [&run] { return run.stop_token().stop_requested(); }},
+               message.from.address, mail::recipients_of(message), mail::composed(message));
   });
   context.define("query", [&context, &run](String connection, String sql) {
     const db::Rows rows = db::query(*connect(run, connection), sql);
