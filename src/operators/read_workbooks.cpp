@@ -7,7 +7,7 @@
 #include "data/column_builder.hpp"
 #include "data/masks/field_masks.hpp"
 #include "formats/excel/shown_text.hpp"
-#include "formats/excel/workbook_file.hpp"
+#include "formats/naming_file.hpp"
 #include "operators/output_files.hpp"
 
 namespace samovar {
@@ -58,8 +58,8 @@ struct SheetColumns {
         errors.add(
             row,
             fmt::format(
-                "the formula in cell {}{} has no stored result. Open and save the workbook with Excel or LibreOffice",
-                excel::column_name(column), rows[row].number + 1),
+                "the formula in cell {} has no stored result. Open and save the workbook with Excel or LibreOffice",
+                excel::cell_name({rows[row].number, column})),
             input->fields[field].name);
         cells[row] = &blank;
       }
@@ -216,11 +216,11 @@ Expr WorkbookInput::row_number() const { return raw_column(*this, (fields.size()
 ReadFile read_workbooks(const Builder& builder, WorkbookInput input) {
   return [input = std::make_shared<const WorkbookInput>(std::move(input)), zone = zone_of({}, builder.settings())](
              const InputFile& file, RowSink& sink) {
-    if (file.packing != Packing::None)
-      throw unsupported("a workbook cannot be read from inside \"{}\". Unpack it first", file.path);
+    if (file.packing != Packing::None || file.content)
+      throw unsupported("a workbook must be a file of its own, and not inside \"{}\"", file.path);
     RunContext& run = sink.ports().run();
     LocalFile bytes(run.files.current_location(file.path), O_RDONLY, file.path);
-    excel::naming_file("read", file.path, [&] {
+    naming_file("read", file.path, [&] {
       const auto reader = excel::open_workbook(bytes, workers_of(sink.ports()), input->charset);
       for (SheetWindow& window : input->windows(OpenedWorkbook(*reader, file))) {
         const size_t sheet = window.sheet;

@@ -58,6 +58,11 @@ struct WorkbookInput {
 // A formula without a stored result fails its row.
 ReadFile read_workbooks(const Builder& builder, WorkbookInput input);
 
+// Whether a date mask is like yyyyMMdd, so that a number's digits can fit it.
+constexpr bool is_mask_of_digits(std::string_view mask) {
+  return !mask.empty() && mask.find_first_not_of("yMdDHhms") == std::string_view::npos;
+}
+
 // The one of these values that is not null. They have one type.
 Expr any_of(WorkbookInput::Cells values);
 

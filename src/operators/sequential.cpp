@@ -59,7 +59,8 @@ Stream number_rows(Builder& builder, const Stream& input, Field field) {
   Schema schema = input.schema;
   schema.append(std::move(field));
   const auto work = [](Ports& ports) {
-    for (int64_t next = 1; auto parcel = ports.read();) {
+    int64_t next = 1;
+    while (auto parcel = ports.read()) {
       parcel->columns.push_back(numbers_from(next, parcel->rows));
       next += static_cast<int64_t>(parcel->rows);
       ports.emit(*std::move(parcel));
@@ -84,7 +85,8 @@ Stream fill_down(Builder& builder, const Stream& input, std::vector<ColumnIndex>
   if (columns.empty()) return input;
   const auto work = [columns = std::move(columns), by_file, types = input.schema.storage_types()](Ports& ports) {
     std::vector<Column> last(types.begin(), types.end());
-    for (size_t file = 0; auto parcel = ports.read();) {
+    size_t file = 0;
+    while (auto parcel = ports.read()) {
       const size_t earlier = std::exchange(file, origin_file(parcel->origins.view<int64_t>()[0]));
       if (by_file && file != earlier) last = std::vector<Column>(types.begin(), types.end());
       for (const ColumnIndex i : columns) {

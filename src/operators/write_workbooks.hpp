@@ -13,6 +13,7 @@ struct WorkbookOutput {
   struct Value {
     Expr value;  // A String, Boolean, Date or any number.
     bool is_formula = false;
+    Expr link, comment, author;  // Text. Each may be unset.
   };
 
   OutputFiles files;
@@ -26,8 +27,11 @@ struct WorkbookOutput {
 
   // Which sheets get the titles above their rows.
   bool header_on_new_sheet = false, header_on_template = false, header_on_earlier_output = false;
-  bool header_without_rows = false, footer = false;
+  bool header_on_empty_sheet = false, header_without_rows = false, footer = false;
   uint64_t part_rows = 0;  // 0 for one file.
+  bool overflows = false;  // A full sheet goes on in a new one, and is no error.
+  // Text by which rows choose their file, if they name it, and that names their sheet. Each may be unset.
+  Expr file_key, sheet_key;
 };
 
 // Writes the rows of `input` to a sheet, and passes them on.

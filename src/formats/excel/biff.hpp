@@ -15,7 +15,7 @@ enum Id : uint16_t {
   Eof = 0x0A,
   Protect = 0x12,
   Password = 0x13,
-  Note = 0x1C,
+
   Date1904 = 0x22,
   FilePass = 0x2F,
   Font = 0x31,
@@ -23,8 +23,7 @@ enum Id : uint16_t {
   Window1 = 0x3D,
   CodePage = 0x42,
   DefColWidth = 0x55,
-  Obj = 0x5D,
-  Uncalced = 0x5E,
+
   ColInfo = 0x7D,
   BoundSheet = 0x85,
   MulRk = 0xBD,
@@ -40,8 +39,10 @@ enum Id : uint16_t {
   LabelSst = 0xFD,
   ExtSst = 0xFF,
   RrTabId = 0x13D,
+  DVal = 0x1B2,
   SupBook = 0x1AE,
-  TxO = 0x1B6,
+
+  HLink = 0x1B8,
   RecalcId = 0x1C1,
   Dimensions = 0x200,
   Blank = 0x201,

@@ -35,6 +35,12 @@ std::string column_name(uint32_t column) {
   return (column >= 26 ? column_name((column / 26) - 1) : "") + static_cast<char>('A' + (column % 26));
 }
 
+uint32_t column_number(const std::string& name) {
+  const std::optional<Position> cell = parse_position(name + "1");
+  if (!cell || cell->row != 0) throw invalid("{} is not a column such as C", shown(name));
+  return cell->column;
+}
+
 double wall_time_of(double serial, bool is_1904) {
   const double shift = is_1904 ? serial_of_1904 : serial < first_of_march_1900 ? 1 : 0;
   return std::round(serial * millis_per_day) + ((shift - serial_of_1970) * millis_per_day);

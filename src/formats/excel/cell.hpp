@@ -33,6 +33,9 @@ struct Position {
 // "B3" or "$B$3".
 std::optional<Position> parse_position(std::string_view text);
 std::string column_name(uint32_t column);
+// The reverse. Throws unless it is letters such as "C".
+uint32_t column_number(const std::string& name);
+inline std::string cell_name(Position cell) { return column_name(cell.column) + std::to_string(cell.row + 1); }
 
 // Between a Date cell's number and a workbook's count of days. The 1900 system has a 29 February 1900.
 double wall_time_of(double serial, bool is_1904);

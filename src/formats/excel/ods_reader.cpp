@@ -131,8 +131,8 @@ class OdsReader final : public WorkbookReader {
     if (type != "string" && !(type.empty() && !text.empty())) return cell;
     if (!stored.empty()) text = stored;
     if (valid_utf8_size(text) < text.size()) throw invalid("its text is not UTF-8");
-    if ((text_size_ += text.size()) > most_text)
-      throw invalid("it has more than the limit of {} MiB of text", most_text >> 20);
+    text_size_ += text.size();
+    if (text_size_ > most_text) throw invalid("it has more than the limit of {} MiB of text", most_text >> 20);
     return {.kind = CellKind::Text, .text = out.keep(text)};
   }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <set>
 
 #include "data/text.hpp"
 #include "formats/excel/compound_file.hpp"
@@ -26,6 +27,26 @@ uint16_t password_hash(std::string_view password) {
   return units.empty() ? 0 : hash ^ units.size() ^ 0xCE4B;
 }
 
+// As [MS-OSHARED] describes a Hyperlink Object.
+std::string link_record(const CellNote& link) {
+  using namespace std::string_view_literals;
+  constexpr auto link_class = "\xD0\xC9\xEA\x79\xF9\xBA\xCE\x11\x8C\x82\0\xAA\0\x4B\xA9\x0B"sv;
+  constexpr uint32_t absolute_address = 0x03, place = 0x08, address_as_text = 0x101;
+  const std::u16string units = to_utf16(link.text) + u'\0';
+  if (2 * units.size() > largest_record - 64) throw invalid("the link of cell {} is too long", cell_name(link.cell));
+  Packed out;
+  out.u16(link.cell.row).u16(link.cell.row).u16(link.cell.column).u16(link.cell.column).raw(link_class).u32(2);
+  if (link.is_internal_link()) {
+    out.u32(place).u32(units.size());
+  } else if (link.text.find("://") != std::string::npos || link.text.starts_with("mailto:")) {
+    out.u32(absolute_address).u8(0xE0).raw(link_class.substr(1)).u32(2 * units.size());
+  } else {
+    out.u32(address_as_text).u32(units.size());
+  }
+  for (const char16_t unit : units) out.u16(unit);
+  return out.bytes;
+}
+
 class XlsEditor final : public WorkbookEditor {
  public:
   XlsEditor(LocalFile* old, ByteSink& out)
@@ -47,14 +68,25 @@ class XlsEditor final : public WorkbookEditor {
   void hide(size_t sheet) override { book_.sheets[sheet].visibility = 1; }
   void activate() override { active_ = sheet_; }
   void protect(std::string_view password) override { password_ = password_hash(password); }
-  uint32_t add_style(uint32_t base, const std::string& format, const std::optional<Look>& look) override {
-    return tables_.add_style(base, format, look);
-  }
+  uint32_t add_style(uint32_t base, const StyleChange& change) override { return tables_.add_style(base, change); }
 
   std::vector<std::string> sheet_names() const override {
     std::vector<std::string> names(book_.sheets.size());
     std::ranges::transform(book_.sheets, names.begin(), &Sheet::name);
     return names;
+  }
+
+  void forget_results() override {
+    constexpr size_t flags = 14;
+    constexpr char calculates_on_load = 2;
+    for (Records& body : bodies_) {
+      for (Record& record : body) {
+        if (record.id != Formula || record.data.size() <= flags) continue;
+        std::string& copy = kept_.emplace_back(record.data);
+        copy[flags] |= calculates_on_load;
+        record.data = copy;
+      }
+    }
   }
 
   OldRows rows_of(size_t sheet) override {
@@ -107,6 +139,7 @@ class XlsEditor final : public WorkbookEditor {
 
   void finish(const SheetEnding& ending) override {
     if (ending.pushed > 0) move_references(ending);
+    if (!ending.links.empty()) add_links(ending.links);
     std::string window(window_->data);
     store<uint16_t>(&window[10], active_);
     window_->data = window;
@@ -161,6 +194,17 @@ class XlsEditor final : public WorkbookEditor {
     if (cell.kind == CellKind::Boolean) return append(cells_, BoolErr, data.u16(cell.number != 0 ? 1 : 0).bytes);
     if (!std::isfinite(cell.number)) return append(cells_, BoolErr, data.u8(number_error).u8(1).bytes);
     append(cells_, Number, data.f64(cell.number).bytes);
+  }
+
+  void add_links(const std::vector<CellNote>& links) {
+    Records added;
+    std::set<std::string_view> cells;
+    for (const CellNote& link : links)
+      cells.insert(added.emplace_back(Record{HLink, kept_.emplace_back(link_record(link))}).data.substr(0, 8));
+    Records& body = bodies_[sheet_];
+    std::erase_if(body,
+                  [&](const Record& record) { return record.id == HLink && cells.contains(record.data.substr(0, 8)); });
+    body.insert(std::min(std::ranges::find(body, DVal, &Record::id), body.end() - 1), added.begin(), added.end());
   }
 
   void move_references(const SheetEnding& ending) {

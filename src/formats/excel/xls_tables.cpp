@@ -55,10 +55,9 @@ std::string empty_xls_sheet() {
 XlsTables::XlsTables(const Records& globals) : old_(globals) {
   for (const Record& record : globals) {
     Reader in({&record, 1});
-    if (record.id == Font) {
-      fonts_.emplace(record.data, next_font_);
-      next_font_ += next_font_ == 3 ? 2 : 1;  // No font has the number 4.
-    }
+    if (record.id == Font)
+      fonts_.emplace_back(Unpacker{record.data}.skip(12).rest.empty() ? font_record({}) : record.data);
+    if (record.id == Font && fonts_.size() == 4) fonts_.emplace_back();  // No font has the number 4.
     if (record.id == Xf) styles_.emplace_back(Unpacker{record.data}.raw(20));
     if (record.id == Sst) {
       string_uses_ = in.bytes().u32();
@@ -71,7 +70,7 @@ XlsTables::XlsTables(const Records& globals) : old_(globals) {
       next_format_ = std::max<uint16_t>(next_format_, id + 1);
     }
   }
-  if (next_font_ < 4 || styles_.size() < 16) throw damaged_file();
+  if (fonts_.size() < 4 || styles_.size() < 16) throw damaged_file();
 }
 
 uint32_t XlsTables::add_string(std::string_view text) {
@@ -100,22 +99,30 @@ uint16_t XlsTables::format_id(const std::string& code) {
   return entry->second;
 }
 
-uint32_t XlsTables::add_style(uint32_t base, const std::string& format, const std::optional<Look>& look) {
+uint16_t XlsTables::font_id(const std::string& record) {
+  const size_t index = std::ranges::find(fonts_, record) - fonts_.begin();
+  if (index == fonts_.size()) append(added_[Font], Font, fonts_.emplace_back(record));
+  return index;
+}
+
+uint32_t XlsTables::add_style(uint32_t base, const StyleChange& change) {
+  const auto& [format, look, is_link] = change;
   if (base >= styles_.size()) throw damaged_file();
   std::string style = styles_[base];
   if (!format.empty()) store(&style[2], format_id(format));
   if (look) {
-    const std::string font = font_record(*look);
-    const auto [known, is_new] = fonts_.try_emplace(font, next_font_);
-    if (is_new) {
-      append(added_[Font], Font, font);
-      ++next_font_;
-    }
-    store(style.data(), known->second);
+    store(style.data(), font_id(font_record(*look)));
     style[6] = static_cast<char>(0x20 | look->alignment);
     style[7] = static_cast<char>(look->rotation);
     style[17] = look->background == 0 ? 0 : 4;
     store<uint16_t>(&style[18], look->background == 0 ? default_colours : 0x2080 | look->background);
+  }
+  if (const size_t old = load<uint16_t>(style.data()); is_link && old < fonts_.size() && old != 4) {
+    constexpr uint16_t blue = 12;
+    std::string font = fonts_[old];
+    store(&font[4], blue);
+    font[10] = 1;
+    store(style.data(), font_id(font));
   }
   style[9] = static_cast<char>(0xFC);  // The cell's own settings count, not its parent's.
   const size_t index = std::ranges::find(styles_, style) - styles_.begin();

@@ -23,7 +23,7 @@ void decode_escapes(std::string& text) {
       const char* const end = digits.data() + digits.size();
       std::from_chars(digits.data(), end, unit, 16).ptr == end ? at += 6 : unit = '_';
     }
-    decoded += unit;
+    decoded += static_cast<char16_t>(unit);
   }
   text.clear();
   append_utf16(text, decoded);

@@ -7,7 +7,8 @@
 #include "base/spill_file.hpp"
 #include "base/strings.hpp"
 #include "formats/excel/workbook_editor.hpp"
-#include "formats/excel/xlsx_package.hpp"
+#include "formats/excel/xlsx_notes.hpp"
+#include "formats/excel/xlsx_styles.hpp"
 #include "formats/excel/xml_scanner.hpp"
 #include "formats/excel/xml_splicing.hpp"
 
@@ -17,15 +18,6 @@ namespace {
 constexpr size_t piece_size = 128 << 10;
 // While rows wait, marks a formula of this run. It means the rows as they end up, so pushing does not change it.
 constexpr std::string_view new_formula = "<f new='1'>";
-const std::string content_types = "[Content_Types].xml";
-
-std::string attribute_of(const std::string& element, std::string_view name) {
-  XmlScanner in(element);
-  return in.next() ? in.attribute(name) : "";
-}
-uint32_t number_in(const std::string& element, std::string_view name) {
-  return parse_integer(attribute_of(element, name)).value_or(0);
-}
 
 // A tag's attributes as they stand, without those named.
 std::string other_attributes(const XmlScanner& in, std::initializer_list<std::string_view> left_out) {
@@ -68,6 +60,14 @@ class XlsxEditor final : public WorkbookEditor {
     return names;
   }
 
+  void forget_results() override {
+    for (const Package::Sheet& sheet : package_.sheets) {
+      change_elements(package_.edit(sheet.part), "c", [](std::string& cell) {
+        if (!elements(cell, "f").empty()) change_elements(cell, "v", [](std::string& result) { result.clear(); });
+      });
+    }
+  }
+
   OldRows rows_of(size_t sheet) override {
     OldRows rows;
     const std::string xml = package_.read(package_.sheets[sheet].part);
@@ -100,7 +100,8 @@ class XlsxEditor final : public WorkbookEditor {
     if (!own.is_worksheet || (like && !package_.sheets[*like].is_worksheet)) throw invalid("the sheet is no worksheet");
     if (like != sheet) {
       set_attribute(book_, elements(book_, "sheet")[sheet].begin, "state", "visible");
-      package_.edit(Package::relations_part(own.part)) = like ? shared_relations(package_.sheets[*like].part) : "";
+      package_.remove(Package::relations_part(own.part));
+      if (like) copy_attachments(package_, package_.sheets[*like].part, own.part);
     }
     package_.remove(own.part);
     const Element data = first_element(xml, "sheetData");
@@ -112,26 +113,14 @@ class XlsxEditor final : public WorkbookEditor {
 
   void activate() override {
     const size_t view = first_element(book_, "workbookView").begin;
-    const size_t active = number_in(book_.substr(view), "activeTab");
+    const size_t active = number_attribute(book_.substr(view), "activeTab");
     if (active != sheet_ && active < package_.sheets.size()) select(package_.edit(package_.sheets[active].part), false);
     select(head_, true);
     set_attribute(book_, view, "activeTab", std::to_string(sheet_));
   }
 
-  uint32_t add_style(uint32_t base, const std::string& format, const std::optional<Look>& /*look*/) override {
-    std::string& xml = package_.edit(package_.part_of_type("styles"));
-    const std::string list = first_element(xml, "cellXfs").inner(xml);
-    const std::vector<Element> styles = elements(list, "xf");
-    if (format.empty() || base >= styles.size()) return base;
-    std::string style = styles[base].whole(list);
-    set_attribute(style, 0, "numFmtId", std::to_string(format_id(xml, format)));
-    set_attribute(style, 0, "applyNumberFormat", "1");
-    for (size_t i = 0; i < styles.size(); ++i) {
-      if (styles[i].whole(list) == style) return i;
-    }
-    append_child(xml, "cellXfs", style);
-    set_attribute(xml, first_element(xml, "cellXfs").begin, "count", std::to_string(styles.size() + 1));
-    return styles.size();
+  uint32_t add_style(uint32_t base, const StyleChange& change) override {
+    return add_xlsx_style(package_.edit(package_.part_of_type("styles")), base, change);
   }
 
   void put_row(uint32_t row, std::string_view properties, std::span<const Cell> cells) override {
@@ -150,6 +139,8 @@ class XlsxEditor final : public WorkbookEditor {
   void finish(const SheetEnding& ending) override {
     flush_rows();
     if (ending.pushed > 0) move_references(ending);
+    add_links(package_, package_.sheets[sheet_].part, tail_, ending.links);
+    add_comments(package_, package_.sheets[sheet_].part, tail_, ending.comments);
     if (!ending.widths.empty()) set_widths(ending.widths);
     for (const SpillFile::Extent extent : spilled_) {
       std::string rows(spill_->read(extent).view());
@@ -223,51 +214,25 @@ class XlsxEditor final : public WorkbookEditor {
   void add_sheet(const std::string& name) {
     uint32_t id = 1;
     for (const Element& sheet : elements(book_, "sheet"))
-      id = std::max(id, number_in(sheet.whole(book_), "sheetId") + 1);
-    std::string& relations = package_.edit(Package::relations_part(package_.workbook));
-    const auto part = [&id] { return fmt::format("xl/worksheets/sheet{}.xml", id); };
-    while (package_.has(part()) || relations.find(fmt::format("\"sheet{}\"", id)) != std::string::npos) ++id;
-    append_child(relations, "Relationships",
-                 fmt::format(R"(<Relationship Id="sheet{}" Type="{}/worksheet" Target="{}"/>)", id, relation_namespace,
-                             package_.workbook == "xl/workbook.xml" ? part().substr(3) : "/" + part()));
-    append_child(
-        package_.edit(content_types), "Types",
-        fmt::format(R"(<Override PartName="/{}" ContentType="{}worksheet+xml"/>)", part(), content_type_start));
+      id = std::max(id, number_attribute(sheet.whole(book_), "sheetId") + 1);
+    const std::string part =
+        package_.add_part("xl/worksheets/sheet.xml", std::string(content_type_start) + "worksheet+xml", {});
+    const std::string relation = package_
+                                     .relate(package_.workbook, "worksheet",
+                                             {package_.workbook == "xl/workbook.xml" ? part.substr(3) : "/" + part})
+                                     .front();
     append_child(book_, "sheets",
-                 fmt::format(R"(<sheet xmlns:r="{}" name="{}" sheetId="{}" r:id="sheet{}"/>)", relation_namespace,
-                             escaped(name), id, id));
-    package_.sheets.push_back({name, part(), true});
-  }
-
-  // The relations for a copy of a sheet.
-  std::string shared_relations(const std::string& part) const {
-    for (const Package::Relation& relation : package_.relations(part)) {
-      if (relation.type == "hyperlink" || relation.type == "printerSettings") continue;
-      throw unsupported("a sheet with pictures, charts, comments or tables cannot be copied");
-    }
-    return package_.read(Package::relations_part(part));
-  }
-
-  static uint32_t format_id(std::string& xml, const std::string& code) {
-    if (elements(xml, "numFmts").empty()) xml.insert(first_element(xml, "styleSheet").inner_begin, "<numFmts/>");
-    const std::string list = first_element(xml, "numFmts").inner(xml);
-    const std::vector<Element> formats = elements(list, "numFmt");
-    uint32_t id = 164;
-    for (const Element& format : formats) {
-      if (attribute_of(format.whole(list), "formatCode") == code) return number_in(format.whole(list), "numFmtId");
-      id = std::max(id, number_in(format.whole(list), "numFmtId") + 1);
-    }
-    append_child(xml, "numFmts", fmt::format(R"(<numFmt numFmtId="{}" formatCode="{}"/>)", id, escaped(code)));
-    set_attribute(xml, first_element(xml, "numFmts").begin, "count", std::to_string(formats.size() + 1));
-    return id;
+                 fmt::format(R"(<sheet xmlns:r="{}" name="{}" sheetId="{}" r:id="{}"/>)", relation_namespace,
+                             escaped(name), id, relation));
+    package_.sheets.push_back({name, part, true});
   }
 
   void set_widths(const std::map<uint32_t, size_t>& widths) {
     std::map<uint32_t, std::string> columns;
     for (const Element& element : elements(head_, "col")) {
       const std::string old = element.whole(head_);
-      const uint32_t last = std::min(number_in(old, "max"), most_columns);
-      for (uint32_t column = number_in(old, "min"); column <= last; ++column) columns[column] = old;
+      const uint32_t last = std::min(number_attribute(old, "max"), most_columns);
+      for (uint32_t column = number_attribute(old, "min"); column <= last; ++column) columns[column] = old;
     }
     for (const auto& [column, width] : widths) {
       std::string& element = columns.try_emplace(column + 1, "<col/>").first->second;

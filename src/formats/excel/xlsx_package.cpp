@@ -4,6 +4,7 @@
 
 #include "base/strings.hpp"
 #include "formats/excel/xml_scanner.hpp"
+#include "formats/excel/xml_splicing.hpp"
 #include "formats/little_endian.hpp"
 
 namespace samovar::excel {
@@ -11,14 +12,8 @@ namespace {
 
 constexpr size_t largest_whole_part = size_t{1} << 30;
 
-std::string one_relation(std::string_view type, std::string_view target) {
-  return fmt::format(R"({}<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">)"
-                     R"(<Relationship Id="rId1" Type="{}/{}" Target="{}"/></Relationships>)",
-                     xml_declaration, relation_namespace, type, target);
-}
-
 std::map<std::string, std::string> empty_workbook() {
-  return {{"[Content_Types].xml",
+  return {{content_types,
            fmt::format(
                R"({0}<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">)"
                R"(<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>)"
@@ -26,8 +21,7 @@ std::map<std::string, std::string> empty_workbook() {
                R"(<Override PartName="/xl/workbook.xml" ContentType="{1}sheet.main+xml"/>)"
                R"(<Override PartName="/xl/styles.xml" ContentType="{1}styles+xml"/></Types>)",
                xml_declaration, content_type_start)},
-          {"_rels/.rels", one_relation("officeDocument", "xl/workbook.xml")},
-          {"xl/_rels/workbook.xml.rels", one_relation("styles", "styles.xml")},
+
           {"xl/workbook.xml",
            fmt::format(R"({}<workbook xmlns="{}"><sheets></sheets></workbook>)", xml_declaration, sheet_namespace)},
           {"xl/styles.xml",
@@ -49,6 +43,8 @@ Package::Package(const LocalFile* file) {
     zip_.emplace(*file);
   } else {
     changed_ = empty_workbook();
+    relate("", "officeDocument", {"xl/workbook.xml"});
+    relate("xl/workbook.xml", "styles", {"styles.xml"});
   }
   for (const Relation& relation : relations("")) {
     if (relation.type == "officeDocument") workbook = relation.target;
@@ -82,6 +78,47 @@ std::string Package::read(const std::string& part) const {
 
 std::string& Package::edit(const std::string& part) {
   return changed_.contains(part) ? changed_[part] : changed_.emplace(part, read(part)).first->second;
+}
+
+std::string Package::add_part(const std::string& like, const std::string& type, std::string content) {
+  const size_t dot = std::min(like.rfind('.'), like.size());
+  const std::string stem = like.substr(0, like.find_last_not_of("0123456789", dot - 1) + 1);
+  std::string part;
+  for (size_t number = 1; part.empty() || has(part); ++number) part = stem + std::to_string(number) + like.substr(dot);
+  changed_[part] = std::move(content);
+  if (!type.empty()) {
+    append_child(edit(content_types), "Types",
+                 fmt::format(R"(<Override PartName="/{}" ContentType="{}"/>)", escaped(part), escaped(type)));
+  }
+  return part;
+}
+
+std::string Package::content_type(const std::string& part) const {
+  const std::string xml = read(content_types);
+  for (XmlScanner in(xml); in.next();) {
+    if (in.opens("Override") && in.attribute("PartName") == "/" + part) return in.attribute("ContentType");
+  }
+  return {};
+}
+
+std::vector<std::string> Package::relate(const std::string& part, std::string_view type,
+                                         const std::vector<std::string>& targets, bool is_external) {
+  int64_t last = 0;
+  for (const Relation& old : relations(part))
+    last = std::max(last, old.id.starts_with("rId") ? parse_integer(old.id.substr(3)).value_or(0) : 0);
+  std::string& xml = edit(relations_part(part));
+  if (xml.empty())
+    xml = fmt::format(R"({}<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>)",
+                      xml_declaration);
+  std::vector<std::string> ids;
+  std::string added;
+  for (const std::string& target : targets) {
+    added += fmt::format(R"(<Relationship Id="{}" Type="{}/{}" Target="{}"{}/>)",
+                         ids.emplace_back(fmt::format("rId{}", ++last)), relation_namespace, type, escaped(target),
+                         is_external ? R"( TargetMode="External")" : "");
+  }
+  append_child(xml, "Relationships", added);
+  return ids;
 }
 
 void Package::write(ZipWriter& out) const {

@@ -25,6 +25,12 @@ class Package {
   std::string& edit(const std::string& part);
   // Leaves a part out of write().
   void remove(const std::string& part) { changed_[part].clear(); }
+  // Returns its name, which is `like` with a free number before the extension.
+  std::string add_part(const std::string& like, const std::string& type, std::string content);
+  std::string content_type(const std::string& part) const;
+  // Adds a relation from `part` to each target, and returns their ids.
+  std::vector<std::string> relate(const std::string& part, std::string_view type,
+                                  const std::vector<std::string>& targets, bool is_external = false);
   void write(ZipWriter& out) const;
 
   static std::string relations_part(const std::string& part);
@@ -41,6 +47,7 @@ class Package {
   std::map<std::string, std::string> changed_;
 };
 
+inline const std::string content_types = "[Content_Types].xml";
 constexpr std::string_view xml_declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 constexpr std::string_view sheet_namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 constexpr std::string_view relation_namespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";

@@ -24,6 +24,15 @@ Element first_element(const std::string& xml, std::string_view name) {
   return found.front();
 }
 
+std::string attribute_of(const std::string& element, std::string_view name) {
+  XmlScanner in(element);
+  return in.next() ? in.attribute(name) : "";
+}
+
+uint32_t number_attribute(const std::string& element, std::string_view name) {
+  return parse_integer(attribute_of(element, name)).value_or(0);
+}
+
 void set_attribute(std::string& xml, size_t begin, std::string_view name, std::string_view value) {
   XmlScanner in(std::string_view(xml).substr(begin));
   if (!in.next()) throw damaged_file();

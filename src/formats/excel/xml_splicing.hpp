@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -18,6 +19,9 @@ struct Element {
 std::vector<Element> elements(const std::string& xml, std::string_view name);
 // Throws if there is none.
 Element first_element(const std::string& xml, std::string_view name);
+// Of the first tag. Empty or 0 if it has none.
+std::string attribute_of(const std::string& element, std::string_view name);
+uint32_t number_attribute(const std::string& element, std::string_view name);
 // Of the tag at `begin`. `value` is escaped already.
 void set_attribute(std::string& xml, size_t begin, std::string_view name, std::string_view value);
 void append_child(std::string& xml, std::string_view parent, std::string_view child);

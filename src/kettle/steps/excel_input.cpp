@@ -137,11 +137,6 @@ struct Windows {
   std::vector<std::string> names;  // The essence of each field's.
 };
 
-// Such as yyyyMMdd, which a number's digits can fit.
-bool has_no_separators(std::string_view mask) {
-  return !mask.empty() && mask.find_first_not_of("yMdDHhms") == std::string_view::npos;
-}
-
 Expr value_of(const CellField& declared, const WorkbookInput::Cells& cells, bool is_strict,
               const ValueSettings& settings) {
   const Type type = declared.field().type;
@@ -161,7 +156,7 @@ Expr value_of(const CellField& declared, const WorkbookInput::Cells& cells, bool
       return refused(cell, error.message);  // One mask serves every kind of cell, and need suit only those that occur.
     }
   };
-  const bool reads_digits = is_temporal(type) && has_no_separators(declared.mask) && !is_strict;
+  const bool reads_digits = is_temporal(type) && is_mask_of_digits(declared.mask) && !is_strict;
   const Expr number = reads_digits ? convert(cells.number, Type::String, {.mask = "#"}, settings) : cells.number;
   const Expr value =
       any_of({converted(trim(cells.text, declared.trim), type == Type::Decimal || type >= Type::Timestamp),
@@ -184,7 +179,7 @@ void bind(const Options& options, StepContext& step) {
   Windows windows{options.sheets, options.header, step.run().log, step.name()};
   for (const CellField& field : options.fields) {
     input.fields.push_back(
-        {.name = field.name, .holds_days = is_temporal(field.type) && !is_strict && !has_no_separators(field.mask)});
+        {.name = field.name, .holds_days = is_temporal(field.type) && !is_strict && !is_mask_of_digits(field.mask)});
     windows.names.push_back(delimited::essence(field.name));
   }
   input.windows = std::move(windows);

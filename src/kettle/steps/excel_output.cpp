@@ -184,7 +184,7 @@ void bind(const Options& options, StepContext& step) {
   const Fields fields = step.fields();
   const auto add = [&](ColumnIndex index, const std::string& title, std::string_view mask) {
     const std::string format = cell_format(fields.schema()[index].type, mask);
-    output.layout.columns.push_back({title, {.look = appearance.of_titles()}, {{}, format, appearance.of_rows()}});
+    output.layout.columns.push_back({title, {{.look = appearance.of_titles()}}, {{format, appearance.of_rows()}}});
     output.values.push_back({cell_value(fields, index, false)});
   };
   for (ColumnIndex i = 0; options.fields.empty() && i < fields.size(); ++i) add(i, fields.schema()[i].name, {});

@@ -4,7 +4,7 @@ namespace samovar::kettle {
 namespace {
 
 struct OutputField {
-  InputField field, link, comment;
+  InputField field, link, comment, author;
   std::string format, title, title_style, style;
   bool is_formula = false;
   static void describe(OptionSet<OutputField>& set) {
@@ -18,8 +18,13 @@ struct OutputField {
         .tag("styleCell")
         .doc("Cell whose style the values get, such as Styles!B3.");
     set.add("formula", &OutputField::is_formula).doc("The values are formulas. Only for .xlsx.");
-    set.add("hyperlink_field", &OutputField::link).tag("hyperlinkField").doc("Not supported.");
-    set.add("comment_field", &OutputField::comment).tag("commentField").doc("Not supported.");
+    set.add("hyperlink_field", &OutputField::link)
+        .tag("hyperlinkField")
+        .doc("Field with a web address, a file, or a place such as 'Sheet 2'!A1.");
+    set.add("comment_field", &OutputField::comment)
+        .tag("commentField")
+        .doc("Field with a comment on the cell. Only for .xlsx.");
+    set.add("comment_author_field", &OutputField::author).tag("commentAuthorField").doc("Field with its author.");
   }
 };
 
@@ -31,7 +36,7 @@ struct Options : WorkbookOptions {
   Method method = Method::Overwrite;
   std::string start = "A1", template_sheet;
   bool appends = false, omits_header = false, activates = false, keeps_styles = false;
-  bool uses_template_sheet = false, hides_template = false;
+  bool uses_template_sheet = false, hides_template = false, recalculates = false;
   int offset = 0, empty_rows = 0;
   std::vector<OutputField> fields;
   static void describe(OptionSet<Options>& set) {
@@ -55,6 +60,9 @@ struct Options : WorkbookOptions {
     set.add("keep_styles", &Options::keeps_styles)
         .tag("leaveExistingStylesUnchanged")
         .doc("Cells that exist keep their style.");
+    set.add("recalculate", &Options::recalculates)
+        .tag("forceFormulaRecalculation")
+        .doc("Has the old formulas calculated anew when the file is opened.");
     set.add("append", &Options::appends).tag("appendLines").doc("Starts below the last row of a sheet that exists.");
     set.add("append_offset", &Options::offset).tag("appendOffset").doc("Moves the start on such a sheet by some rows.");
     set.add("append_empty", &Options::empty_rows).tag("appendEmpty").doc("Empty rows to leave there.");
@@ -64,21 +72,26 @@ struct Options : WorkbookOptions {
 };
 
 void add_field(const OutputField& listed, StepContext& step, const Fields& fields, WorkbookOutput& output) {
-  if (!listed.link.empty()) throw unsupported("hyperlinks are not supported").at(listed.link.place);
-  // Kettle writes comments only to .xlsx.
-  if (!listed.comment.empty() && output.is_xlsx)
-    throw unsupported("comments are not supported").at(listed.comment.place);
   if (listed.is_formula && !output.is_xlsx) {
     throw unsupported("formulas can be written only to .xlsx")
         .at({.line = listed.field.place.line, .option = "formula"});
   }
   output.layout.columns.push_back({listed.title.empty() ? listed.field.text : listed.title,
-                                   {listed.title_style},
-                                   {listed.style, listed.format.starts_with("Image") ? "" : listed.format}});
+                                   {{}, listed.title_style},
+                                   {{listed.format.starts_with("Image") ? "" : listed.format}, listed.style}});
   if (step.input().has_no_rows) return;
   const ColumnIndex index = require(fields.schema(), listed.field);
-  output.values.push_back({listed.is_formula ? fields.as(Type::String, fields[index]) : cell_value(fields, index, true),
-                           listed.is_formula});
+  const auto text = [&](const InputField& field) {
+    return field.empty() ? nullptr : fields.as(Type::String, require(fields, field));
+  };
+  WorkbookOutput::Value value{listed.is_formula ? text(listed.field) : cell_value(fields, index, true),
+                              listed.is_formula, text(listed.link)};
+  // Kettle leaves comments out of an .xls file.
+  if (output.is_xlsx && !listed.comment.empty()) {
+    value.comment = text(listed.comment);
+    value.author = listed.author.empty() ? constant_text_of("Kettle PDI") : text(listed.author);
+  }
+  output.values.push_back(std::move(value));
 }
 
 void bind(const Options& options, StepContext& step) {
@@ -87,7 +100,7 @@ void bind(const Options& options, StepContext& step) {
   output.reuses_file = options.if_file_exists == IfExists::Reuse;
   output.header_on_new_sheet = output.header_on_template = options.header;
   output.header_on_earlier_output = options.header && !options.omits_header;
-  output.header_without_rows = true;
+  output.header_without_rows = !options.fields.empty();
   if (options.appends) output.part_rows = 0;
 
   excel::SheetLayout& layout = output.layout;
@@ -99,6 +112,7 @@ void bind(const Options& options, StepContext& step) {
   layout.hides_template = options.uses_template_sheet && options.hides_template;
   layout.activates = options.activates;
   if (options.appends) layout.start = excel::SheetLayout::Start::AfterRows;
+  layout.recalculates = options.recalculates;
   layout.offset = options.offset;
   layout.empty_rows = options.empty_rows;
   layout.pushes_down = options.method == Method::Push;
