@@ -36,13 +36,14 @@ Expr trimmed_or_null(const Expr& text, Trim sides) {
       text);
 }
 
-Expr auto_filled(const FieldMetadata& field, const FileRows& rows, const ValueSettings& settings) {
+Expr auto_filled(const FieldMetadata& field, const FileRows& rows, const Expr& sheet_name,
+                 const ValueSettings& settings) {
   const Schema raw = rows.raw_schema();
   const std::string kind = fold_case(field.auto_filling);
   const Type type = field.field().type;
-  Expr value;
+  Expr value = kind == "sheet_name" ? sheet_name : nullptr;
   if (kind == "default_value") return default_value(field, settings);
-  if (kind == "errcode" || kind == "errtext" || kind == "sheet_name") return null_of(type);
+  if (kind == "errcode" || kind == "errtext" || (kind == "sheet_name" && !value)) return null_of(type);
   if (kind.ends_with("_row_count")) {
     const ColumnIndex number = kind.ends_with("source_row_count") ? rows.number_in_file() : rows.number_in_all();
     value = lift("from_zero", Purity::Total, [](int64_t from_one) { return from_one - 1; }, column_at(raw, number));
@@ -141,7 +142,8 @@ Stream read_records(NodeContext& node, const ReaderOptions& options, const Metad
   Fields fields({}, node.settings());
   auto next = source.values.begin();
   for (const FieldMetadata& field : metadata.fields)
-    fields.append(field.field(), field.auto_filling.empty() ? *next++ : auto_filled(field, rows, node.settings()));
+    fields.append(field.field(),
+                  field.auto_filling.empty() ? *next++ : auto_filled(field, rows, source.sheet_name, node.settings()));
   const bool reports = options.policy == DataPolicy::Controlled && !source.originals.empty();
   if (reports) {
     const Schema raw = rows.raw_schema();

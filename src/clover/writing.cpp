@@ -69,7 +69,7 @@ void write_records(NodeContext& node, const WriterOptions& options, TextOutput o
   write_rows(node, options, chosen_records(node, options), std::move(output));
 }
 
-void write_rows(NodeContext& node, const WriterOptions& options, const Stream& rows, TextOutput output) {
+void choose_files(const NodeContext& node, const WriterOptions& options, TextOutput& output) {
   if (!options.partition_table.empty())
     throw unsupported("partitioning by a lookup table is not supported").at({.option = "partition"});
   const FileUrl url = parse_url(node, options.url.empty() ? FilePath{"-"} : options.url, "/dev/stdout");
@@ -90,6 +90,10 @@ void write_rows(NodeContext& node, const WriterOptions& options, const Stream& r
       return ZipMember{name};
     };
   }
+}
+
+void write_rows(NodeContext& node, const WriterOptions& options, const Stream& rows, TextOutput output) {
+  choose_files(node, options, output);
   write_text_files(node, rows, std::move(output));
 }
 

@@ -43,6 +43,8 @@ Expr written_text(const NodeContext& node, const Records& records, size_t field)
 
 // The records of input port 0 that recordSkip and recordCount leave.
 Stream chosen_records(NodeContext& node, const WriterOptions& options);
+// Sets which files the options name, how they are split, and how they are packed.
+void choose_files(const NodeContext& node, const WriterOptions& options, TextOutput& output);
 // Writes `rows` to the files that the options name. `output` has what each row and the header look like.
 void write_rows(NodeContext& node, const WriterOptions& options, const Stream& rows, TextOutput output);
 // Both together.

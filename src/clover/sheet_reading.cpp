@@ -1,0 +1,131 @@
+#include "clover/sheet_reading.hpp"
+
+#include <fnmatch.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "clover/values.hpp"
+#include "expr/convert.hpp"
+#include "expr/functions/logic.hpp"
+#include "expr/lift.hpp"
+#include "formats/delimited/heading.hpp"
+
+namespace samovar::clover {
+namespace {
+
+bool is_chosen(const std::string& choice, bool may_be_number, int64_t number, const std::string& name) {
+  const std::vector<std::string> ends = split(choice, "-");
+  const auto bound = [](const std::string& text, int64_t open) {
+    return trimmed(text) == "*" ? open : parse_integer(trimmed(text));
+  };
+  if (may_be_number && !ends.empty() && ends.size() <= 2) {
+    const auto first = bound(ends.front(), 0), last = bound(ends.back(), INT64_MAX);
+    if (first && last) return number >= *first && number <= *last;
+  }
+  return choice == name || fnmatch(choice.c_str(), name.c_str(), FNM_NOESCAPE) == 0;
+}
+
+std::vector<uint32_t> first_columns(size_t count) {
+  std::vector<uint32_t> columns(count);
+  std::iota(columns.begin(), columns.end(), 0);
+  return columns;
+}
+
+std::vector<uint32_t> columns_of(const SheetTable& table, const std::vector<std::string>& titles) {
+  std::vector<uint32_t> columns;
+  columns.reserve(table.fields.size());
+  for (const ColumnSource& field : table.fields) columns.push_back(field.column.value_or(SheetWindow::no_column));
+  const auto assign = [&](const std::vector<uint32_t>& candidates, const auto& fits) {
+    for (size_t i = 0; i < columns.size(); ++i) {
+      for (auto column = candidates.begin(); columns[i] == SheetWindow::no_column && column != candidates.end();
+           ++column) {
+        if (fits(table.fields[i], *column) && std::ranges::count(columns, *column) == 0) columns[i] = *column;
+      }
+    }
+  };
+  for (const bool is_exact : {true, false}) {
+    assign(table.titled_columns.value_or(first_columns(titles.size())),
+           [&](const ColumnSource& field, uint32_t column) {
+             return column < titles.size() && !titles[column].empty() &&
+                    std::ranges::any_of(
+                        field.titles,
+                        [&](const std::string& title) {
+                          return is_exact ? title == titles[column]
+                                          : delimited::essence(title) == delimited::essence(titles[column]);
+                        });
+           });
+  }
+  assign(table.ordered_columns.value_or(first_columns(titles.size())),
+         [](const ColumnSource& field, uint32_t /*column*/) { return field.goes_by_order; });
+  return columns;
+}
+
+std::vector<SheetWindow> windows_of(const SheetTable& table, const OpenedWorkbook& book,
+                                    const std::function<void(const std::string&)>& warn) {
+  const std::vector<std::string>& names = book.sheet_names();
+  std::vector<SheetWindow> windows;
+  for (const std::string& choice : table.sheets) {
+    for (int64_t i = 0; i < std::ssize(names); ++i) {
+      if (!is_chosen(choice, table.may_be_numbers, i, names[i])) continue;
+      const auto titles = table.title_row < 0 ? std::vector<std::string>() : book.peek(i, table.title_row, 1).front();
+      windows.push_back({static_cast<size_t>(i), table.first_row, table.end_row, columns_of(table, titles)});
+      for (size_t field = 0; field < table.fields.size(); ++field) {
+        if (windows.back().columns[field] != SheetWindow::no_column || table.fields[field].titles.empty()) continue;
+        warn(fmt::format("\"{}\", sheet {} has no title {} in row {}", book.path(), shown(names[i]),
+                         shown(table.fields[field].titles[0]), table.title_row + 1));
+      }
+    }
+  }
+  if (windows.empty())
+    throw invalid("no sheet fits {}. It has: {}", shown(join(table.sheets, ", ")), join(names, ", "));
+  return windows;
+}
+
+// A cell of the field's own kind is its value. Any other is read as text.
+Expr value_of(FieldMetadata field, const WorkbookInput::Cells& cells, const ValueSettings& settings) {
+  if (field.format.starts_with("excel:")) field.format.clear();
+  const Type type = field.field().type;
+  if (field.container != Container::Single)
+    throw unsupported("the list or map {} cannot be read from a cell", shown(field.name));
+  if (type == Type::String || type == Type::Binary) {
+    return parse_value(fn::null_if(fn::is_null(cells.text, true), cells.text), field, settings);
+  }
+  WorkbookInput::Cells texts = {cells.text,
+                                convert(cells.number, Type::String, {.mask = "0.###############"}, settings),
+                                convert(cells.date, Type::String, {.mask = "'the date 'yyyy-MM-dd HH:mm:ss"}, settings),
+                                convert(cells.boolean, Type::String, {.length = 5}, settings)};
+  Expr own = type == Type::Date ? cells.date : type == Type::Boolean ? cells.boolean : cells.number;
+  (type == Type::Date ? texts.date : type == Type::Boolean ? texts.boolean : texts.number) = null_of(Type::String);
+  if (type == Type::Integer)
+    own = lift("truncate", Purity::Total, [](double number) { return std::trunc(number); }, own);
+  return choose(fn::is_null(own), read_value(any_of(texts), Trim::Both, field, settings),
+                fit_value(convert(own, type, {}, settings), field, settings));
+}
+
+}  // namespace
+
+Stream read_sheets(NodeContext& node, const SheetReaderOptions& options, SheetTable table) {
+  if (options.most_in_sheet >= 0)
+    table.end_row = std::min(table.end_row, table.first_row + std::min<int64_t>(options.most_in_sheet, INT32_MAX));
+  WorkbookInput input{.charset = options.charset_or_default()};
+  const auto warn = [&log = node.run().log, id = node.id()](const std::string& text) {
+    log.write(LogLevel::Minimal, id, text);
+  };
+  input.windows = [table = std::move(table), warn](const OpenedWorkbook& book) {
+    return windows_of(table, book, warn);
+  };
+  const std::vector<const FieldMetadata*> fields = fields_in_file(node.output());
+  for (const FieldMetadata* field : fields) {
+    input.fields.push_back({field->name, field->type == FieldType::String || field->type == FieldType::Byte,
+                            field->format == "excel:raw",
+                            field->type == FieldType::Date && !is_mask_of_digits(field->format)});
+  }
+  RecordSource source{.columns = input.columns(), .sheet_name = input.sheet_name()};
+  for (const FieldMetadata* field : fields)
+    source.values.push_back(value_of(*field, input.cells(source.values.size()), node.settings()));
+  source.read = read_workbooks(node, std::move(input));
+  return read_records(node, options, node.output(), std::move(source));
+}
+
+}  // namespace samovar::clover
