@@ -13,15 +13,22 @@ struct OutputName {
   bool opens_late = false, adds_result = true;
 
   template <class T>
-  static void describe(OptionSet<T>& set) {
+  static void describe_name(OptionSet<T>& set) {
     set.add("filename", &T::file).tag("file/name").doc("File to write, without its extension.");
     set.add("extension", &T::extension).tag("file/extention").variables().doc("Added to the name, after a dot.");
     set.add("add_date", &T::adds_date).tag("file/add_date").doc("Adds _yyyyMMdd to the name.");
     set.add("add_time", &T::adds_time).tag("file/add_time").doc("Adds _HHmmss to the name.");
-    set.add("specify_format", &T::uses_date_format).tag("file/SpecifyFormat").doc("Uses the next option instead.");
-    set.add("date_time_format", &T::date_format).tag("file/date_time_format").doc("Mask of the time in the name.");
     set.add("add_copy", &T::adds_copy).tag("file/split").doc("Adds the number of the step's copy to the name.");
     set.add("add_partition", &T::adds_partition).tag("file/haspartno").doc("Adds the partition's id to the name.");
+  }
+
+  template <class T>
+  static void describe(OptionSet<T>& set) {
+    describe_name(set);
+    set.add("specify_format", &T::uses_date_format)
+        .tag("file/SpecifyFormat")
+        .doc("Adds the time by the next option instead.");
+    set.add("date_time_format", &T::date_format).tag("file/date_time_format").doc("Mask of the time in the name.");
     set.add("do_not_open_at_start", &T::opens_late)
         .tag("file/do_not_open_new_file_init")
         .tag("file/do_not_open_newfile_init")
