@@ -1,0 +1,288 @@
+import { Plug, Trash2 } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import { call, type Draft, type Problem, type Rows } from "../api";
+import { RowsGrid } from "../data/RowsGrid";
+import { t } from "../i18n";
+import { dialectOf, replace } from "../model/drawing";
+import { add, all, changeAll, type El, get, make, set, setAll, setMany, uniqueName } from "../model/xml";
+import { Alert, Button, Dialog, Row, Select, TextInput } from "../shell/controls";
+import { showDialog } from "../shell/questions";
+import { draftOf, edit, type Tab } from "../state/documents";
+import { useAnswer } from "../state/requests";
+import { columnAt, EditableTable } from "./EditableTable";
+import { SecretInput } from "./ValueInput";
+
+export interface TableName {
+  schema: string;
+  table: string;
+  quoted: string;
+}
+
+const products: [type: string, label: string, port: string][] = [
+  ["POSTGRESQL", "PostgreSQL", "5432"],
+  ["MYSQL", "MySQL", "3306"],
+  ["MARIADB", "MariaDB", "3306"],
+  ["SQLITE", "SQLite", "-1"],
+  ["MSSQLNATIVE", "SQL Server", "1433"],
+  ["ORACLE", "Oracle", "1521"],
+  ["DB2", "DB2", "50000"],
+  ["HIVE2", "Hive", "10000"],
+  ["REDSHIFT", "Redshift", "5439"],
+  ["GENERIC", "JDBC", ""],
+];
+
+/** As steps refer to it. */
+export const connectionKey = (el: El): string => get(el, "@id") || get(el, "name");
+
+export function useTables(draft: Draft, connection: string): ReturnType<typeof useAnswer<TableName[]>> {
+  const ask = useCallback(
+    (signal: AbortSignal) => call<TableName[]>("POST", "connection/tables", { ...draft, connection }, signal),
+    [draft, connection],
+  );
+  return useAnswer(connection ? ask : undefined);
+}
+
+export function TableBrowser({
+  draft,
+  connection,
+  onChoose,
+}: {
+  draft: Draft;
+  connection: string;
+  onChoose?: (table: TableName) => void;
+}): ReactNode {
+  const tables = useTables(draft, connection);
+  const [chosen, setChosen] = useState<TableName>();
+  const ask = useCallback(
+    (signal: AbortSignal) =>
+      call<Rows>(
+        "POST",
+        "connection/rows",
+        { ...draft, connection, schema: chosen?.schema, table: chosen?.table },
+        signal,
+      ),
+    [draft, connection, chosen],
+  );
+  const rows = useAnswer(chosen && ask);
+  if (!tables.data) return tables.error ? <Alert text={tables.error} /> : <p className="empty">{t("Connecting…")}</p>;
+  return (
+    <>
+      <p className="good" role="status">
+        {t("Connected. Tables and views: {0}", tables.data.length)}
+      </p>
+      <div className="browser">
+        <div className="menu">
+          {tables.data.map((table) => (
+            <Button
+              key={table.quoted}
+              aria-current={table === chosen}
+              onClick={() => {
+                setChosen(table);
+                onChoose?.(table);
+              }}
+            >
+              {table.quoted}
+            </Button>
+          ))}
+        </div>
+        {rows.data ? <RowsGrid rows={rows.data} /> : <Alert text={rows.error} />}
+      </div>
+    </>
+  );
+}
+
+function KettleConnection({ el, onChange }: { el: El; onChange: (el: El) => void }): ReactNode {
+  const type = get(el, "type");
+  const text = (tag: string, label: string): ReactNode => (
+    <Row label={label}>
+      <TextInput value={get(el, tag)} onChange={(value) => onChange(set(el, tag, value))} />
+    </Row>
+  );
+  const changeType = (wanted: string): void => {
+    const typed = setMany(el, { type: wanted, port: products.find(([id]) => id === wanted)?.[2] ?? "" });
+    const custom = ["CUSTOM_URL", "CUSTOM_DRIVER_CLASS"].filter(
+      (code) => wanted === "GENERIC" && !all(el, "attributes/attribute").some((one) => get(one, "code") === code),
+    );
+    onChange(add(typed, "attributes/attribute", ...custom.map((code) => make("attribute", { code, attribute: "" }))));
+  };
+  return (
+    <>
+      <div className="columns">
+        {text("name", t("Name"))}
+        <Row label={t("Type")}>
+          <Select value={type} choices={products.map(([id, label]) => [id, label] as const)} onChange={changeType} />
+        </Row>
+        <Row label={t("Access")}>
+          <Select
+            value={get(el, "access")}
+            choices={["Native", "ODBC", "JNDI"]}
+            onChange={(value) => onChange(set(el, "access", value))}
+          />
+        </Row>
+      </div>
+      <div className="columns">
+        {type !== "SQLITE" && text("server", t("Host"))}
+        {type !== "SQLITE" && text("port", t("Port"))}
+        {text("database", type === "SQLITE" ? t("File") : t("Database"))}
+      </div>
+      {type !== "SQLITE" && (
+        <div className="columns">
+          {text("username", t("User"))}
+          <Row label={t("Password")}>
+            <SecretInput value={get(el, "password")} onChange={(value) => onChange(set(el, "password", value))} />
+          </Row>
+        </div>
+      )}
+      <details className="more" open={type === "GENERIC"}>
+        <summary>{t("More options")}</summary>
+        <EditableTable
+          label={t("More options")}
+          columns={[columnAt("code", t("Name")), columnAt("attribute", t("Value"))]}
+          rows={all(el, "attributes/attribute")}
+          blank={make("attribute", { code: `EXTRA_OPTION_${type}.`, attribute: "" })}
+          onChange={(rows) => onChange(setAll(el, "attributes/attribute", rows))}
+        />
+      </details>
+    </>
+  );
+}
+
+function CloverConnection({ el, onChange }: { el: El; onChange: (el: El) => void }): ReactNode {
+  const value = (tag: string) => ({
+    value: get(el, tag),
+    onChange: (text: string): void => onChange(set(el, tag, text)),
+  });
+  return (
+    <>
+      <div className="columns">
+        <Row label={t("Name")}>
+          <TextInput {...value("@name")} />
+        </Row>
+        <Row label="URL">
+          <TextInput placeholder="jdbc:postgresql://host/database" {...value("@dbURL")} />
+        </Row>
+      </div>
+      <div className="columns">
+        <Row label={t("User")}>
+          <TextInput {...value("@user")} />
+        </Row>
+        <Row label={t("Password")}>
+          <SecretInput {...value("@password")} />
+        </Row>
+      </div>
+    </>
+  );
+}
+
+function ConnectionDialog({
+  tab,
+  old,
+  onAdd,
+  onClose,
+}: {
+  tab: Tab;
+  old: El | undefined;
+  onAdd: ((root: El, key: string) => El) | undefined;
+  onClose: () => void;
+}): ReactNode {
+  const { kind, paths } = dialectOf(tab.root);
+  const name = uniqueName("database", all(tab.root, paths.connections).map(connectionKey), "");
+  const blank =
+    kind === "graph"
+      ? make("Connection", { "@id": name, "@name": name, "@type": "JDBC" })
+      : make("connection", {
+          name,
+          server: "localhost",
+          type: "POSTGRESQL",
+          access: "Native",
+          database: "",
+          port: 5432,
+          username: "",
+          password: "",
+          attributes: "",
+        });
+  const [el, setEl] = useState(old ?? blank);
+  const [tested, setTested] = useState<[Draft, string]>();
+  const key = connectionKey(el);
+  const withIt = (root: El): El => {
+    if (!old) return add(root, paths.connections, el);
+    const renamed = changeAll(root, `${paths.steps}/connection`, (use) =>
+      use.text === connectionKey(old) && use.text !== key ? { ...use, text: key } : use,
+    );
+    return replace(renamed, paths.connections, old, el);
+  };
+  const Form = kind === "graph" ? CloverConnection : KettleConnection;
+  const isTaken = all(tab.root, paths.connections).some((other) => other !== old && connectionKey(other) === key);
+  return (
+    <Dialog
+      title={t("Connection")}
+      isWide
+      onClose={onClose}
+      isReady={key !== "" && !isTaken}
+      action={[t("OK"), () => edit(tab.path, (root) => onAdd?.(withIt(root), key) ?? withIt(root))]}
+    >
+      <Form
+        el={el}
+        onChange={(changed) => {
+          setEl(changed);
+          setTested(undefined);
+        }}
+      />
+      <div className="buttons">
+        <Button icon={Plug} onClick={() => setTested([{ ...draftOf(tab), root: withIt(tab.root) }, key])}>
+          {t("Test")}
+        </Button>
+        {old && (
+          <Button
+            icon={Trash2}
+            onClick={() => {
+              edit(tab.path, (root) => replace(root, paths.connections, old, null));
+              onClose();
+            }}
+          >
+            {t("Remove")}
+          </Button>
+        )}
+      </div>
+      {tested && <TableBrowser draft={tested[0]} connection={tested[1]} />}
+    </Dialog>
+  );
+}
+
+/** Without `old` it adds one, and `onAdd` may put that to use. */
+export function editConnection(tab: Tab, old?: El, onAdd?: (root: El, key: string) => El): void {
+  void showDialog((close) => <ConnectionDialog tab={tab} old={old} onAdd={onAdd} onClose={close} />);
+}
+
+export function TableSql({ draft, step, onClose }: { draft: Draft; step: string; onClose: () => void }): ReactNode {
+  const ask = useCallback(
+    (signal: AbortSignal) =>
+      call<{ scripts: { step: string; connection: string; sql: string }[]; errors: Problem[] }>(
+        "POST",
+        "sql",
+        draft,
+        signal,
+      ),
+    [draft],
+  );
+  const { data, error } = useAnswer(ask);
+  const script = data?.scripts.find((one) => one.step === step);
+  const [edited, setEdited] = useState<string>();
+  const execute = (): Promise<unknown> =>
+    call("POST", "connection/script", { ...draft, connection: script?.connection, sql: edited ?? script?.sql });
+  return (
+    <Dialog title={t("SQL for the target table")} isWide onClose={onClose} action={script && [t("Execute"), execute]}>
+      <Alert text={error || (script ? "" : data?.errors[0]?.message)} />
+      {script && (
+        <textarea
+          className="sql"
+          aria-label="SQL"
+          rows={14}
+          value={edited ?? script.sql}
+          onChange={({ target }) => setEdited(target.value)}
+        />
+      )}
+      {data && !script && data.errors.length === 0 && <p className="good">{t("The table already fits these rows.")}</p>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,36 @@
+const textFile = { separator: ",", enclosure: '"', header: "Y", encoding: "UTF-8" };
+const beside = "${Internal.Entry.Current.Directory}/";
+
+/** What a new step starts with, where that is not what an absent tag means. */
+export const presets: Record<string, Record<string, string> | undefined> = {
+  CsvInput: { ...textFile, buffer_size: "50000" },
+  TextFileInput: { ...textFile, format: "mixed", date_format_lenient: "N" },
+  TextFileOutput: { ...textFile, "file/name": `${beside}output`, "file/extention": "csv", enclosure_fix_disabled: "N" },
+  ExcelInput: { header: "Y", noempty: "Y", spreadsheet_type: "POI" },
+  ExcelOutput: { header: "Y", "file/name": `${beside}output`, "file/extention": "xls" },
+  TypeExitExcelWriterStep: {
+    header: "Y",
+    "file/name": `${beside}output`,
+    "file/extention": "xlsx",
+    "file/sheetname": "Sheet1",
+  },
+  RowGenerator: { limit: "10" },
+  TableOutput: { commit: "1000", use_batch: "Y" },
+  InsertUpdate: { commit: "100" },
+  Update: { commit: "100" },
+  Delete: { commit: "100" },
+  MergeRows: { flag_field: "flag" },
+  MergeJoin: { join_type: "INNER" },
+  SortRows: { directory: "%%java.io.tmpdir%%", sort_size: "1000000" },
+  Sequence: { valuename: "number", use_counter: "Y", start_at: "1", increment_by: "1", max_value: "999999999" },
+  WriteToLog: { loglevel: "log_level_basic", displayHeader: "Y" },
+  ScriptValueMod: {
+    compatible: "N",
+    "jsScripts/jsScript/jsScript_type": "0",
+    "jsScripts/jsScript/jsScript_name": "Script 1",
+  },
+  TRANS: { specification_method: "filename", "parameters/pass_all_parameters": "Y", wait_until_finished: "Y" },
+  JOB: { specification_method: "filename", "parameters/pass_all_parameters": "Y", wait_until_finished: "Y" },
+  SHELL: { insertScript: "Y" },
+  WRITE_TO_LOG: { loglevel: "Basic" },
+};

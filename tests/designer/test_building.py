@@ -1,0 +1,76 @@
+"""Whole pipelines, from an empty folder and by clicks and typing only."""
+
+import xlrd
+from playwright.sync_api import expect
+
+
+def upload(designer, name, text):
+    with designer.page.expect_file_chooser() as chooser:
+        designer.press("Read a file of this computer")
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
+
+
+def test_csv_to_excel(designer, samovar):
+    designer.create("transformation", "teas")
+    upload(
+        designer,
+        "teas.csv",
+        "Price list\ncode;name;price;since\n007;緑茶; 1,50;01/02/2024\n012;红茶;12,25;03/04/2024\n",
+    )
+    expect(designer.dialog.get_by_role("button", name="Use these fields")).to_be_disabled()
+    designer.dialog.get_by_label("since").select_option(label="date dd/MM/yyyy")
+    designer.photograph("get-fields")
+    designer.press("Use these fields")
+    expect(designer.results.get_by_role("cell")).to_have_text(
+        ["007", "緑茶", "1,50", "01/02/2024", "012", "红茶", "12,25", "03/04/2024"]
+    )
+    designer.photograph("csv-input")
+    designer.add("Filter rows")
+    designer.fill({"Field": "price", "Comparison": ">", "Value": "2"})
+    expect(designer.results.get_by_role("cell")).to_have_count(4)
+    designer.photograph("filter")
+    designer.add("Excel output")
+    expect(designer.results.get_by_role("cell")).to_have_count(4)
+    assert not (samovar.folder / "output.xls").exists()
+    designer.run()
+    sheet = xlrd.open_workbook(samovar.folder / "output.xls").sheet_by_index(0)
+    assert list(map(sheet.row_values, range(sheet.nrows))) == [
+        ["code", "name", "price", "since"],
+        ["012", "红茶", 12.25, 45385],
+    ]
+    expect(designer.page.locator(".hop-label.true")).to_have_text("True · 1")
+
+
+def test_a_job_with_a_success_and_a_failure_branch(designer, samovar):
+    designer.create("job", "nightly")
+    designer.select("Start")
+    designer.add("Shell", "Check")
+    designer.form.get_by_role("textbox", name="Script").fill("test -e ready")
+    for name in ("good", "bad"):
+        designer.select("Check")
+        designer.add("Create file", name)
+        designer.fill({"Filename": f"{name}.txt"})
+    expect(designer.page.locator(".hop.success, .hop.failure")).to_have_count(2)
+    designer.run()
+    expect(designer.step("Check").get_by_label("failed")).to_be_visible()
+    expect(designer.step("bad").get_by_label("succeeded")).to_be_visible()
+    designer.photograph("job")
+    samovar.write("ready", "")
+    designer.run()
+    expect(designer.step("good").get_by_label("succeeded")).to_be_visible()
+    assert sorted(path.name for path in samovar.folder.glob("*.txt")) == ["bad.txt", "good.txt"]
+
+
+def test_the_clover_sort_graph(designer, samovar):
+    designer.create("Clover graph", "sort")
+    upload(designer, "names.csv", "id,name\r\n10,ふが\r\n9,ほげ\r\n")
+    designer.press("Use these fields")
+    designer.add("Sort")
+    designer.fill({"Sort key": "id"})
+    designer.add("Data writer")
+    designer.fill({"File URL": "sorted.csv"})
+    expect(designer.results.get_by_role("cell")).to_have_text(["9", "ほげ", "10", "ふが"])
+    designer.hop("names", "Sort")
+    designer.fill({"Type 1": "string"})
+    designer.run()
+    assert samovar.read("sorted.csv") == "10,ふが\n9,ほげ\n"
