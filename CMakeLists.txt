@@ -54,6 +54,14 @@ if(cli_sources)
   use_standard_headers(samovar)
 endif()
 
+# A program of its own, so that a run loads none of its libraries. The engine works only in its child processes.
+file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS src/server/*.cpp)
+add_executable(samovar-server ${server_sources})
+use_standard_headers(samovar-server)
+target_compile_definitions(samovar-server PRIVATE SAMOVAR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(samovar-server PRIVATE kettle Boost::headers OpenSSL::SSL PkgConfig::sodium SQLite::SQLite3)
+file(CREATE_LINK samovar-server ${PROJECT_BINARY_DIR}/carte SYMBOLIC)
+
 find_package(GTest)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
 if(GTest_FOUND AND test_sources)

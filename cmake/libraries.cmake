@@ -20,3 +20,7 @@ find_path(JAVASCRIPTCORE_HEADERS JavaScriptCore/JavaScript.h PATH_SUFFIXES webki
 find_file(ACORN acorn.js PATHS /usr/share/nodejs/acorn/dist REQUIRED)
 # GMime reads mails, and is loaded on first use.
 pkg_check_modules(gmime REQUIRED gmime-3.0)
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(OpenSSL REQUIRED)
+find_package(SQLite3 REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)

@@ -77,6 +77,8 @@ def main() -> int:
         results.append(succeeds("ruff", "format", *([] if args.fix else ["--diff"]), *ruff))
     if python and not args.fix:
         results.append(succeeds("mypy", "--no-error-summary"))
+    if any(path.is_relative_to(ROOT / "designer") for path in files):
+        results.append(succeeds("npm", "--prefix", "designer", "run", "--silent", "format" if args.fix else "lint"))
     if cpp and not args.fix:
         results.append(tidy_all(cpp))
     return 0 if all(results) else 1

@@ -138,6 +138,14 @@ void add_preview(CLI::App& app, Arguments& arguments) {
   add_engine_options(preview, arguments);
 }
 
+void add_fields(CLI::App& app, Arguments& arguments) {
+  CLI::App& fields = *app.add_subcommand("fields", "Propose how to read a text file or a sheet");
+  fields.add_option("FILE", arguments.file, "A delimited text file or a workbook")->required();
+  add_text(fields, "--sheet", "NAME", arguments.sheet, "Of a workbook (default: the first)");
+  add_text(fields, "--separator", "TEXT", arguments.separator, "In place of the guess");
+  add_text(fields, "--charset", "NAME", arguments.session.charset, "The file's encoding (default: UTF-8)");
+}
+
 void add_steps(CLI::App& app, Arguments& arguments) {
   CLI::App& steps = *app.add_subcommand("steps", "List the supported steps, or the options of one");
   steps.footer(steps_examples)->add_option("TYPE", arguments.step, "A step, job entry or component type");
@@ -175,7 +183,11 @@ int samovar_main(int count, char** words) {
   add_check(app, arguments);
   add_preview(app, arguments);
   add_document_command(app, "explain", "Show the optimised plan", arguments);
+  add_fields(app, arguments);
   add_steps(app, arguments);
+  // Only for the help: main() hands these two to the server's program.
+  app.add_subcommand("serve", "Serve the designer, the API, the scheduler and Carte's protocol");
+  app.add_subcommand("account", "Manage the server's accounts");
   app.footer(overview)->require_subcommand(1);
   if (count == 1) {
     std::cerr << app.help();
@@ -188,6 +200,7 @@ int samovar_main(int count, char** words) {
   }
   if (app.got_subcommand("run")) return arguments.table.empty() ? run_command(arguments) : sweep_command(arguments);
   if (app.got_subcommand("check")) return check_command(arguments);
+  if (app.got_subcommand("fields")) return fields_command(arguments);
   if (app.got_subcommand("preview")) return preview_command(arguments);
   return app.got_subcommand("explain") ? explain_command(arguments) : steps_command(arguments);
 }

@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<std::string> words;  // The paths to check, or the arguments of a run.
   std::vector<std::pair<std::string, std::string>> parameters;
   SessionOptions session;
+  std::string sheet, separator;
   LogLevel level = LogLevel::Basic;
   std::string capture, report, step, repository;
   std::string table, log_folder;  // Of a sweep.
@@ -35,6 +36,7 @@ int sweep_command(const Arguments& arguments);
 int check_command(const Arguments& arguments);
 int preview_command(const Arguments& arguments);
 int explain_command(const Arguments& arguments);
+int fields_command(const Arguments& arguments);
 int steps_command(const Arguments& arguments);
 
 // Parses the command line and calls one of them.

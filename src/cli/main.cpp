@@ -1,7 +1,10 @@
 #include "base/buffer.hpp"
+#include "base/program_folder.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/summary.hpp"
+#include "connect/paths.hpp"
+#include "runner/worker/worker.hpp"
 
 int main(int count, char** words) {
   using namespace samovar;
@@ -10,6 +13,9 @@ int main(int count, char** words) {
     const std::string name = base_name(count > 0 ? words[0] : "");
     if (name == "pan") return cli::pan_main(count, words);
     if (name == "kitchen") return cli::kitchen_main(count, words);
+    const std::string_view command = count > 1 ? words[1] : "";
+    if (command == "serve" || command == "account") become_program("samovar-server", words);
+    if (command == "worker") return serve_as_worker();
     return cli::samovar_main(count, words);
   } catch (...) {
     cli::print(stderr, cli::error_lines({current_error()}));

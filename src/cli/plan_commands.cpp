@@ -36,7 +36,7 @@ int preview_command(const Arguments& arguments) {
   Console console(arguments.level);
   const Session session(arguments.session, console.log());
   const Preview rows =
-      preview(session, request_of(arguments, session), arguments.step, arguments.rows, signals.token());
+      preview(session, request_of(arguments, session), {arguments.step, "", arguments.rows}, signals.token());
   if (rows.errors.empty() || !rows.rows.empty()) print(stdout, preview_table(rows));
   console.write(error_lines(rows.errors));
   if (signals.exit_code() != 0) return signals.exit_code();

@@ -24,22 +24,26 @@ Names member_names(const Survey& family) {
   return names;
 }
 
-std::string with_new_calls(const XmlDocument& document, const Survey& family, const Names& names) {
-  XmlEditor editor(document);
-  std::set<const XmlElement*> edited;
+// `copy` starts equal to `original`.
+void redirect_calls(const XmlElement& original, XmlElement& copy, const Survey& family, const Names& names) {
+  for (size_t i = 0; i < original.children.size(); ++i)
+    redirect_calls(original.children[i], copy.children[i], family, names);
   for (const auto& [caller, element, child] : family.calls) {
-    if (caller != &document || !edited.insert(element).second) continue;
+    if (element != &original) continue;
     const NamedValues options = {{"specification_method", "filename"},
                                  {"filename", "${Internal.Entry.Current.Directory}/" + names.at(child)}};
     for (const auto& [tag, value] : options) {
-      if (const XmlElement* option = element->find(tag)) {
-        editor.set_text(*option, value);
-      } else {
-        editor.append_child(*element, fmt::format("<{0}><![CDATA[{1}]]></{0}>", tag, value));
-      }
+      const auto option = std::ranges::find(copy.children, tag, &XmlElement::name);
+      (option == copy.children.end() ? copy.children.emplace_back(XmlElement{tag}) : *option).text = value;
     }
+    return;
   }
-  return editor.save();
+}
+
+std::string with_new_calls(const XmlDocument& document, const Survey& family, const Names& names) {
+  XmlElement root = document.root;
+  redirect_calls(document.root, root, family, names);
+  return edited_source(document, root);
 }
 
 }  // namespace

@@ -41,6 +41,8 @@ class BoundDocument {
 
   // Adds the operators of a capture or a preview, unless there are problems.
   void extend(const std::function<void(Plan&)>& addition);
+  // For a use of only some steps that were bound.
+  void forget_problems() { problems_.clear(); }
   // Optimises the plan and looks for the files that it needs. Call it once, last.
   void finish();
 

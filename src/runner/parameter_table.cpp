@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "formats/delimited/tokenizer.hpp"
+#include "formats/delimited/lines.hpp"
 #include "formats/text_decoder.hpp"
 
 namespace samovar {
@@ -11,32 +11,10 @@ namespace {
 
 constexpr size_t largest_table = size_t{16} << 20, most_title_lines = 20;
 
-struct Line {
-  size_t number;
-  std::vector<std::string> cells;
-  std::string fault;
-};
+using delimited::Line;
+using delimited::lines_of;
 
 bool is_blank(const std::string& cell) { return trimmed(cell).empty(); }
-
-// Without those that have only blank cells.
-std::vector<Line> lines_of(std::string_view text, const std::string& separator, size_t most) {
-  const delimited::Syntax syntax{.separator = separator, .quote = "\"", .keeps_empty_lines = true};
-  delimited::Tokenizer tokenizer(syntax);
-  std::vector<Line> lines;
-  for (size_t number = 1; !text.empty() && lines.size() < most;) {
-    const size_t size = tokenizer.read(text);
-    Line line{number};
-    for (size_t i = 0; size > 0 && i < tokenizer.size(); ++i) line.cells.emplace_back(tokenizer[i]);
-    if (!tokenizer.faults().empty()) line.fault = tokenizer.faults().front().message;
-    if (size == 0) line.fault = "a quote is not closed";
-    if (!line.fault.empty() || !std::ranges::all_of(line.cells, is_blank)) lines.push_back(std::move(line));
-    if (size == 0) break;
-    number += count_line_ends(text.substr(0, size));
-    text.remove_prefix(size);
-  }
-  return lines;
-}
 
 // The declared spelling of a heading, if there is one.
 const std::string* declared_as(std::string_view heading, const std::vector<std::string>& declared) {
@@ -56,11 +34,10 @@ struct Layout {
 Layout layout_of(std::string_view text, const std::vector<std::string>& declared) {
   Layout best;
   std::pair<ptrdiff_t, size_t> best_score;
-  for (const char* separator : {",", ";", "\t", "|"}) {
+  for (const std::string_view separator : delimited::usual_separators) {
     const std::vector<Line> lines = lines_of(text, separator, most_title_lines);
     // A title, or Excel's `sep=;`, has one cell where the header has several.
-    const auto first_wide = std::ranges::find_if(
-        lines, [](const Line& line) { return line.cells.size() - std::ranges::count_if(line.cells, is_blank) > 1; });
+    const auto first_wide = std::ranges::find_if(lines, [](const Line& line) { return line.filled_cells() > 1; });
     for (auto line = lines.begin(); line != lines.end(); ++line) {
       const auto known =
           std::ranges::count_if(line->cells, [&](const auto& cell) { return declared_as(cell, declared); });
@@ -69,7 +46,7 @@ Layout layout_of(std::string_view text, const std::vector<std::string>& declared
       const std::pair score(known, is_likely || (known > 0 && line == first_wide) ? line->cells.size() : 0);
       if (score <= best_score) continue;
       best_score = score;
-      best = {separator, static_cast<size_t>(line - lines.begin())};
+      best = {std::string(separator), static_cast<size_t>(line - lines.begin())};
     }
   }
   return best;

@@ -1,6 +1,7 @@
 #include "runner/preview.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/strings.hpp"
 #include "data/value_text.hpp"
@@ -52,33 +53,58 @@ class FirstRows final : public Stage {
   Preview& preview_;
 };
 
-const auto& find_stream(const Plan& plan, const std::string& step) {
+const auto* find_stream(const Plan& plan, const std::string& step) {
+  const auto found = std::find_if(plan.named_streams.rbegin(), plan.named_streams.rend(), [&](const auto& named) {
+    return step.empty() ? !named.first.ends_with("#error")
+                        : equals_ignoring_case(named.first, step) || named.first == step + ":0";
+  });
+  return found == plan.named_streams.rend() ? nullptr : &*found;
+}
+
+Error no_such_step(const Plan& plan, const std::string& step) {
   std::vector<std::string> names;
-  for (auto named = plan.named_streams.rbegin(); named != plan.named_streams.rend(); ++named) {
-    const std::string& name = named->first;
-    if (step.empty() ? !name.ends_with("#error") : equals_ignoring_case(name, step) || name == step + ":0") {
-      return *named;
-    }
-    names.insert(names.begin(), name);
+  for (const auto& named : plan.named_streams) names.push_back(named.first);
+  if (names.empty()) return invalid("it has no rows to preview; for a job, preview one of its transformations");
+  return invalid("it has no step {}.{}\n  Its steps: {}", shown(step), suggestion(step, names), join(names, ", "));
+}
+
+// Those that one step sends and the other reads. None if that one is not in the plan.
+std::vector<Stream> streams_between(const Plan& plan, const PreviewChoice& choice) {
+  std::set<std::pair<size_t, size_t>> read;
+  for (const StepRecord& step : plan.steps) {
+    if (step.place.step != choice.target) continue;
+    for (const StepRecord::Port& input : step.inputs) read.emplace(input.stream.node, input.stream.port);
   }
-  if (names.empty()) throw invalid("it has no rows to preview; for a job, preview one of its transformations");
-  throw invalid("it has no step {}.{}\n  Its steps: {}", shown(step), suggestion(step, names), join(names, ", "));
+  std::vector<Stream> streams;
+  for (const StepRecord& step : plan.steps) {
+    if (step.place.step != choice.step) continue;
+    for (const auto& [number, id] : step.outputs) {
+      if (read.erase({id.node, id.port}) > 0) streams.push_back({id, plan.port(id).schema});
+    }
+  }
+  return streams;
 }
 
 }  // namespace
 
-Preview preview(const Session& session, const Request& request, const std::string& step, size_t most_rows,
+Preview preview(const Session& session, const Request& request, const PreviewChoice& choice,
                 const std::stop_token& stop) {
   Preview result;
   BoundDocument document(session, request, stop);
+  const auto* named = find_stream(document.plan(), choice.step);
+  // A step is in the plan only if it and all before it have no problem.
+  if (named != nullptr && !choice.step.empty()) document.forget_problems();
   document.extend([&](Plan& plan) {
-    const auto& [name, streams] = find_stream(plan, step);
+    if (named == nullptr) throw no_such_step(plan, choice.step);
+    const std::string name = named->first;
+    std::vector<Stream> streams = streams_between(plan, choice);
+    if (streams.empty()) streams = named->second;
     skip_writers(plan);
     Builder builder(plan, plan.add_step({}, "preview", 0, plan.nodes[streams.back().id.node].step->phase));
     const Stream rows = concatenate(builder, streams);
     result.stream = name;
     result.schema = rows.schema;
-    builder.add(std::make_unique<FirstRows>(Fields(rows.schema, plan.run.values), most_rows, result), {rows},
+    builder.add(std::make_unique<FirstRows>(Fields(rows.schema, plan.run.values), choice.most_rows, result), {rows},
                 std::vector<Schema>());
     keep_only_upstream_of_last(plan);
   });

@@ -12,8 +12,14 @@ struct Preview {
   std::vector<Error> errors;
 };
 
-// The first rows of a step, or of the last one if `step` is empty. Runs only the steps before it, and none that writes.
-Preview preview(const Session& session, const Request& request, const std::string& step, size_t most_rows,
+struct PreviewChoice {
+  std::string step;    // Empty: the last one.
+  std::string target;  // If set, only the rows on the hop to this step.
+  size_t most_rows;
+};
+
+// The first rows of a step. Runs only the steps before it, and none that writes. Others may have problems.
+Preview preview(const Session& session, const Request& request, const PreviewChoice& choice,
                 const std::stop_token& stop);
 
 }  // namespace samovar

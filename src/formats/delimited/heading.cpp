@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "formats/delimited/lines.hpp"
 #include "formats/delimited/tokenizer.hpp"
 
 namespace samovar::delimited {
 namespace {
 
 constexpr size_t sample_lines = 30;
-constexpr std::array<std::string_view, 4> usual_separators = {",", ";", "\t", "|"};
 
 // The separator between the fields of a record, if they all have the same and it ends with its line.
 std::optional<std::string> separator_of(const Syntax& syntax) {

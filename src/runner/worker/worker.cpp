@@ -1,0 +1,96 @@
+#include "runner/worker/worker.hpp"
+
+#include <csignal>
+#include <thread>
+
+#include "connect/line_channel.hpp"
+#include "runner/json_text.hpp"
+#include "runner/worker/task.hpp"
+
+namespace samovar {
+namespace worker {
+
+Request Task::request() const {
+  Request request{.path = std::filesystem::absolute(text("document")),
+                  .arguments = member_or(input, "arguments", std::vector<std::string>()),
+                  .repository = text("repository")};
+  const Json parameters = member_or(input, "parameters", Json::object());
+  for (const auto& [name, value] : parameters.items()) request.parameters.emplace_back(name, value);
+  if (input.contains("source")) session.documents().put(XmlDocument::parse(text("source"), request.path));
+  return request;
+}
+
+Json problems_json(const std::vector<Error>& problems) {
+  Json list = Json::array();
+  for (const Error& problem : problems)
+    list.push_back(parse_json(problem_json(problem).text("text", problem.describe()).finish()));
+  return list;
+}
+
+Json field_json(const Field& field) {
+  const Format& format = field.format;
+  return {{"name", field.name},
+          {"type", type_name(field.type)},
+          {"mask", format.mask},
+          {"decimal", format.decimal},
+          {"group", format.group},
+          {"length", format.length},
+          {"precision", format.precision},
+          {"trim", format.trim != Trim::None}};
+}
+
+namespace {
+
+void act(const Json& input, const std::stop_token& stop, const std::function<void(const Json&)>& send) {
+  static const std::map<std::string, Json (*)(const Task&)> questions = {
+      {"types", types}, {"check", check}, {"preview", preview}, {"fields", fields},       {"locate", locate},
+      {"table", table}, {"find", find},   {"mail", send_mail},  {"webhook", call_webhook}};
+  static constexpr std::array levels = {"nothing", "error", "minimal", "basic", "detailed", "debug", "rowlevel"};
+  const bool is_run = input["action"] == "run";
+  Log log(is_run ? *parse_log_level(member_or(input, "level", std::string("basic"))) : LogLevel::Nothing,
+          [&](LogLevel level, std::string_view subject, std::string_view text) {
+            send({{"log", {kettle::current_time().millis, levels.at(static_cast<size_t>(level)), subject, text}}});
+          });
+  const Json& options = input["session"];
+  const Session session({.memory = options["memory"],
+                         .path_maps = options["path_maps"],
+                         .charset = options["charset"],
+                         .locale = options["locale"],
+                         .memory_shares = options["memory_shares"]},
+                        log);
+  const Task task{session, input, stop, send};
+  is_run ? run(task) : send({{"result", questions.at(input["action"])(task)}});
+}
+
+}  // namespace
+}  // namespace worker
+
+int serve_as_worker() {
+  using namespace std::chrono_literals;
+  // They outlive this function, as the thread that watches the server does.
+  static LineChannel channel = LineChannel::from_parent();
+  static std::stop_source stop;
+  const std::optional<std::string> line = channel.read(1min);
+  if (!line) return 1;
+  std::thread([] {
+    while (!channel.has_ended()) channel.read(1h);
+    stop.request_stop();
+    // A server that died cannot end a run that does not stop.
+    std::this_thread::sleep_for(9s);
+    kill(0, SIGKILL);
+  }).detach();
+  std::mutex mutex;
+  const auto send = [&](const Json& message) {
+    const std::lock_guard lock(mutex);
+    channel.write(json_text(message));
+  };
+  try {
+    worker::act(parse_json(*line), stop.get_token(), send);
+  } catch (...) {
+    send({{"error", current_error().describe()}});
+  }
+  std::fflush(nullptr);
+  std::_Exit(0);
+}
+
+}  // namespace samovar

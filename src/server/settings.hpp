@@ -1,0 +1,24 @@
+#pragma once
+
+#include "server/http/listener.hpp"
+
+namespace samovar::server {
+
+struct Settings {
+  std::string folder = ".", state_folder;
+  ListenSettings listen;
+  std::vector<std::string> host_names, allowed_paths;
+  size_t concurrency = 0;  // Unset: two for each core, and at least four.
+  int keep_days = 90;
+  // For each run, as `samovar run` takes them.
+  std::string memory, charset, locale;
+  std::vector<std::string> path_maps;
+  // From Carte's configuration.
+  Pairs carte_accounts;
+  std::string repository;
+};
+
+// Listens until a signal comes.
+int serve(const Settings& settings);
+
+}  // namespace samovar::server
