@@ -44,5 +44,7 @@ int samovar_main(int count, char** words);
 // The same program under the names of Kettle's.
 int pan_main(int count, char** words);
 int kitchen_main(int count, char** words);
+// And as Clover's runGraph.
+int clover_main(int count, char** words);
 
 }  // namespace samovar::cli

@@ -60,13 +60,6 @@ std::string entry_table(const RunReport& report) {
   return table.text();
 }
 
-std::string node_status(const StepCounts& node, const RunReport& report) {
-  const auto phase = std::ranges::find(report.phases, node.phase, &PhaseOutcome::number);
-  if (phase == report.phases.end()) return "READY";
-  if (phase->succeeded) return "FINISHED_OK";
-  return report.errors.front().place.step == node.name ? "ERROR" : "ABORTED";
-}
-
 std::string node_table(const RunReport& report) {
   Table table(
       {{"Node", left, widest_name}, {"Phase"}, {"Status", left}, {"Port"}, {"#Records"}, {"#KB"}, {"Rec/s"}, {"KB/s"}});
@@ -96,6 +89,13 @@ std::string phase_table(const RunReport& report) {
 }
 
 }  // namespace
+
+std::string node_status(const StepCounts& node, const RunReport& report) {
+  const auto phase = std::ranges::find(report.phases, node.phase, &PhaseOutcome::number);
+  if (phase == report.phases.end()) return "READY";
+  if (phase->succeeded) return "FINISHED_OK";
+  return report.errors.front().place.step == node.name ? "ERROR" : "ABORTED";
+}
 
 std::string summary_tables(const RunReport& report) {
   if (!report.entries.empty()) return '\n' + entry_table(report) + '\n';

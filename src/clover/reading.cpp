@@ -3,7 +3,6 @@
 #include "clover/file_urls.hpp"
 #include "clover/values.hpp"
 #include "data/column_builder.hpp"
-#include "data/white_space.hpp"
 #include "expr/convert.hpp"
 #include "expr/functions/compare.hpp"
 #include "expr/functions/logic.hpp"
@@ -21,19 +20,6 @@ std::vector<FileField> facts_of_file() {
           {{"source_timestamp", Type::Date},
            [](const InputFile& file) { return constant_column(Date{file.facts.modified}); }},
           {{"source_size", Type::Integer}, [](const InputFile& file) { return constant_column(file.facts.size); }}};
-}
-
-Expr trimmed_or_null(const Expr& text, Trim sides) {
-  if (sides == Trim::None) return text;
-  return lift(
-      "trim", Purity::Total,
-      [sides](const Text& value) -> std::optional<Text> {
-        const std::string_view whole = value.view();
-        if (!whole.empty() && !may_be_white_space(whole.front()) && !may_be_white_space(whole.back())) return value;
-        const std::string_view rest = without_white_space(whole, sides);
-        return rest.empty() ? std::nullopt : std::optional(Text(rest.data(), rest.size()));
-      },
-      text);
 }
 
 Expr auto_filled(const FieldMetadata& field, const FileRows& rows, const Expr& sheet_name,
@@ -106,10 +92,6 @@ std::vector<const FieldMetadata*> fields_in_file(const Metadata& metadata) {
   return fields;
 }
 
-Expr read_value(const Expr& text, Trim sides, const FieldMetadata& field, const ValueSettings& settings) {
-  return parse_value(trimmed_or_null(text, sides), field, settings);
-}
-
 Stream drop_bad_records(NodeContext& node, const ReaderOptions& options, const Stream& records) {
   const Stream rejects = node.rejects_of(records, {.first_error_only = true});
   node.record().rejects = rejects.id;
@@ -171,7 +153,8 @@ Stream read_records(NodeContext& node, const ReaderOptions& options,
   for (const FieldMetadata* field : fields) source.columns.push_back({field->name});
   const Schema texts(source.columns);
   for (const FieldMetadata* field : fields)
-    source.values.push_back(read_value(column_at(texts, source.values.size()), sides(*field), *field, node.settings()));
+    source.values.push_back(
+        parse_value(column_at(texts, source.values.size()), *field, node.settings(), sides(*field)));
   return read_records(node, options, node.output(), std::move(source));
 }
 

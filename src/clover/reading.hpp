@@ -40,9 +40,6 @@ struct ReaderOptions {
 // The fields that are in the file, and not filled by the reader itself.
 std::vector<const FieldMetadata*> fields_in_file(const Metadata& metadata);
 
-// A field's value from its text, which is null if it is empty.
-Expr read_value(const Expr& text, Trim sides, const FieldMetadata& field, const ValueSettings& settings);
-
 // How a reader's files become records.
 struct RecordSource {
   std::vector<Field> columns;  // What `read` gives.

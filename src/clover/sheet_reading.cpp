@@ -99,7 +99,7 @@ Expr value_of(FieldMetadata field, const WorkbookInput::Cells& cells, const Valu
   (type == Type::Date ? texts.date : type == Type::Boolean ? texts.boolean : texts.number) = null_of(Type::String);
   if (type == Type::Integer)
     own = lift("truncate", Purity::Total, [](double number) { return std::trunc(number); }, own);
-  return choose(fn::is_null(own), read_value(any_of(texts), Trim::Both, field, settings),
+  return choose(fn::is_null(own), parse_value(any_of(texts), field, settings, Trim::Both),
                 fit_value(convert(own, type, {}, settings), field, settings));
 }
 

@@ -1,5 +1,6 @@
 #include "clover/text_reading.hpp"
 
+#include "clover/values.hpp"
 #include "formats/fixed_records.hpp"
 
 namespace samovar::clover {
@@ -85,7 +86,7 @@ RecordSource delimited_source(const NodeContext& node, const Metadata& metadata,
   if (text.adds_record) source.originals = {column_at(texts, texts.size() - 1)};
   for (const FieldMetadata* field : fields_in_file(metadata)) {
     const Expr own = column_at(texts, source.values.size());
-    source.values.push_back(read_value(own, sides(*field), *field, node.settings()));
+    source.values.push_back(parse_value(own, *field, node.settings(), sides(*field)));
     if (text.adds_record && field->version == Version::V23) source.originals.push_back(own);
   }
   source.read = read_delimited(node, std::move(text));

@@ -6,6 +6,8 @@
 #include "base/strings.hpp"
 #include "data/java_double.hpp"
 #include "data/masks/date_mask.hpp"
+#include "data/white_space.hpp"
+#include "expr/conversions/java_numbers.hpp"
 #include "expr/convert.hpp"
 #include "expr/functions/compare.hpp"
 #include "expr/functions/logic.hpp"
@@ -84,13 +86,15 @@ struct BooleanFormat {
   std::array<std::string, 2> words = {"true", "false"};
 };
 
-template <class Parse>
-Expr parsed_by(const Expr& text, std::string_view kind, const Parse& parse) {
+Expr trimmed_or_null(const Expr& text, Trim sides) {
+  if (sides == Trim::None) return text;
   return lift(
-      "parse", Purity::Partial,
-      [kind, parse](std::string_view value) {
-        if (auto result = parse(value)) return *std::move(result);
-        throw invalid("{} is not {}", shown(value), kind);
+      "trim", Purity::Total,
+      [sides](const Text& value) -> std::optional<Text> {
+        const std::string_view whole = value.view();
+        if (!whole.empty() && !may_be_white_space(whole.front()) && !may_be_white_space(whole.back())) return value;
+        const std::string_view rest = without_white_space(whole, sides);
+        return rest.empty() ? std::nullopt : std::optional(Text(rest.data(), rest.size()));
       },
       text);
 }
@@ -98,22 +102,18 @@ Expr parsed_by(const Expr& text, std::string_view kind, const Parse& parse) {
 Expr parse_boolean(const Expr& text, const FieldMetadata& field) {
   const BooleanFormat format(field.format);
   const JavaRegex yes(format.patterns[0], JavaRegex::Extent::Whole), no(format.patterns[1], JavaRegex::Extent::Whole);
-  return parsed_by(text, "a boolean in the field's format", [yes, no](std::string_view value) -> std::optional<bool> {
+  const auto parse = [yes, no](std::string_view value) {
     if (yes.find(value)) return true;
-    return no.find(value) ? std::optional(false) : std::nullopt;
-  });
+    if (no.find(value)) return false;
+    throw invalid("{} is not a boolean in the field's format", shown(value));
+  };
+  return lift("parse", Purity::Partial, parse, text);
 }
 
-Expr parse_number(const Expr& text, const FieldMetadata& field, const ValueSettings& settings) {
-  const Format format{.mask = number_mask(field)};
+Expr parse_number(const Expr& text, const FieldMetadata& field, const ValueSettings& settings, Trim sides) {
+  const Format format{.mask = number_mask(field), .trim = sides};
   const Type type = field.field().type;
-  if (format.mask.empty()) {
-    if (type == Type::Integer)
-      return parsed_by(text, "an integer", [](std::string_view value) { return parse_integer(value); });
-    if (type == Type::Number)
-      return parsed_by(text, "a number", [](std::string_view value) { return parse_java_double(value); });
-    return parsed_by(text, "a decimal", [](std::string_view value) { return Decimal::parse(value); });
-  }
+  if (format.mask.empty()) return conversions::read_java_number(text, type, sides);
   if (type != Type::Integer) return convert(text, type, format, settings);
   // Kettle's conversion would cut the fraction.
   return lift(
@@ -127,9 +127,10 @@ Expr parse_number(const Expr& text, const FieldMetadata& field, const ValueSetti
       convert(text, Type::Decimal, format, settings));
 }
 
-Expr parse_any(const Expr& text, const FieldMetadata& field, const ValueSettings& settings) {
+Expr parse_any(const Expr& given, const FieldMetadata& field, const ValueSettings& settings, Trim sides = Trim::None) {
   if (field.container != Container::Single)
     throw invalid("the list or map {} cannot be read from text", shown(field.name));
+  const Expr text = trimmed_or_null(given, sides);
   switch (field.type) {
     case FieldType::String: {
       if (field.format.empty() || field.version == Version::V23) return text;
@@ -142,14 +143,17 @@ Expr parse_any(const Expr& text, const FieldMetadata& field, const ValueSettings
           },
           text);
     }
-    case FieldType::Date:
-      return convert(text, Type::Date, date_format(field, settings, false), settings);
+    case FieldType::Date: {
+      Format format = date_format(field, settings, false);
+      format.trim = sides;
+      return convert(given, Type::Date, format, settings);
+    }
     case FieldType::Boolean:
       return parse_boolean(text, field);
     case FieldType::Byte:
       return convert(text, Type::Binary, byte_format, settings);
     default:
-      return parse_number(text, field, settings);
+      return parse_number(given, field, settings, sides);
   }
 }
 
@@ -195,7 +199,7 @@ Expr format_any(const Expr& value, const FieldMetadata& field, const ValueSettin
 }
 
 // The smallest integer, the smallest long and NaN are Clover's own marks for null.
-Expr within_range(const Expr& value, const FieldMetadata& field) {
+Expr each_within_range(const Expr& value, const FieldMetadata& field) {
   if (field.container != Container::Single) return value;
   switch (field.type) {
     case FieldType::Integer:
@@ -230,6 +234,30 @@ Expr within_range(const Expr& value, const FieldMetadata& field) {
   }
 }
 
+// `fit` has one argument, which it gives unchanged where that is usual.
+template <class T, class IsUsual>
+Expr unless_usual(const Expr& fit, IsUsual is_usual) {
+  const auto kernel = [slow = fit->kernel, is_usual](std::span<const Column> arguments, size_t rows,
+                                                     RowErrors& errors) {
+    const T* values = arguments[0].view<T>().values;
+    size_t unusual = 0;
+    for (const T value : std::span(values, arguments[0].is_constant() ? 1 : rows)) unusual += is_usual(value) ? 0 : 1;
+    return unusual == 0 ? arguments[0] : slow(arguments, rows, errors);
+  };
+  return call(fit->name, fit->type, fit->purity, fit->arguments, kernel);
+}
+
+Expr within_range(const Expr& value, const FieldMetadata& field) {
+  Expr fit = each_within_range(value, field);
+  if (fit == value || fit->kind != ExprNode::Kind::Call || field.type == FieldType::Decimal) return fit;
+  if (field.type == FieldType::Number)
+    return unless_usual<double>(fit, [](double number) { return !std::isnan(number); });
+  if (field.type == FieldType::Long)
+    return unless_usual<int64_t>(fit, [](int64_t number) { return number != INT64_MIN; });
+  return unless_usual<int64_t>(fit,
+                               [](int64_t number) { return static_cast<uint64_t>(number) + INT32_MAX < UINT32_MAX; });
+}
+
 }  // namespace
 
 Expr default_value(const FieldMetadata& field, const ValueSettings& settings) {
@@ -249,15 +277,17 @@ Expr fit_value(const Expr& value, const FieldMetadata& field, const ValueSetting
              : fn::if_null(fitted, fallback);
 }
 
-Expr parse_value(const Expr& text, const FieldMetadata& field, const ValueSettings& settings) {
+Expr parse_value(const Expr& text, const FieldMetadata& field, const ValueSettings& settings, Trim sides) {
   Expr given = text;
   if (field.null_values != std::vector{std::string()}) {
+    given = trimmed_or_null(text, sides);
+    sides = Trim::None;
     const bool keeps_empty = field.type == FieldType::String && std::ranges::count(field.null_values, "") == 0;
     if (keeps_empty) given = fn::if_null(given, constant_text_of(""));
     const Expr unlisted = fn::integer(std::ssize(field.null_values));
     given = fn::null_if(fn::compare(fn::Relation::Less, fn::position_in(given, field.null_values), unlisted), given);
   }
-  return fit_value(parse_any(given, field, settings_for(field, settings)), field, settings);
+  return fit_value(parse_any(given, field, settings_for(field, settings), sides), field, settings);
 }
 
 Expr format_value(const Expr& value, const FieldMetadata& field, const ValueSettings& settings) {

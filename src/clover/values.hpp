@@ -7,8 +7,8 @@
 // How Clover reads, writes and stores the value of a field. A bad format throws here, and a bad value fails its row.
 namespace samovar::clover {
 
-// From text that is already trimmed, and in which empty is null. The result is fitted.
-Expr parse_value(const Expr& text, const FieldMetadata& field, const ValueSettings& settings);
+// From text in which empty is null, once `sides` have lost their blanks. The result is fitted.
+Expr parse_value(const Expr& text, const FieldMetadata& field, const ValueSettings& settings, Trim sides = Trim::None);
 
 // A null becomes the field's text for null, or stays null if that is empty.
 Expr format_value(const Expr& value, const FieldMetadata& field, const ValueSettings& settings);

@@ -59,6 +59,25 @@ Expr written_text(const NodeContext& node, const Records& records, size_t field)
   return for_field(metadata.name, format_value(column_at(records.stream.schema, field), metadata, node.settings()));
 }
 
+std::vector<MaskPiece> mask_pieces(std::string_view mask, const Metadata& metadata) {
+  const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  std::vector<MaskPiece> pieces(1);
+  while (!mask.empty()) {
+    const std::string_view rest = mask.substr(1);
+    const std::string_view name(rest.begin(),
+                                mask.front() == '$' ? std::ranges::find_if_not(rest, is_letter) : rest.begin());
+    const auto field = std::ranges::find(metadata.fields, name, &FieldMetadata::name);
+    if (field == metadata.fields.end()) {
+      pieces.back().text += mask.substr(0, 1 + name.size());
+    } else {
+      pieces.back().field = field - metadata.fields.begin();
+      pieces.emplace_back();
+    }
+    mask.remove_prefix(1 + name.size());
+  }
+  return pieces;
+}
+
 Stream chosen_records(NodeContext& node, const WriterOptions& options) {
   if (options.skipped_records <= 0 && options.most_records <= 0) return node.input().stream;
   return slice_rows(node, node.input().stream, std::max<int64_t>(options.skipped_records, 0),

@@ -41,6 +41,14 @@ std::vector<size_t> written_fields(const Metadata& metadata, const InputField& e
 // The text of a field. Errors name it.
 Expr written_text(const NodeContext& node, const Records& records, size_t field);
 
+// Some text, and perhaps the field that `$name` after it stands for.
+struct MaskPiece {
+  std::string text;
+  std::optional<size_t> field;
+};
+// Only the last piece has no field. A name that is no field stays text.
+std::vector<MaskPiece> mask_pieces(std::string_view mask, const Metadata& metadata);
+
 // The records of input port 0 that recordSkip and recordCount leave.
 Stream chosen_records(NodeContext& node, const WriterOptions& options);
 // Sets which files the options name, how they are split, and how they are packed.

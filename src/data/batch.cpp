@@ -29,7 +29,11 @@ size_t Batch::value_bytes() const {
       continue;
     }
     const ColumnView<Text> values = column.view<Text>();
-    for (size_t row = 0; row < rows; ++row) bytes += values[row].size();
+    if (column.is_constant()) {
+      bytes += rows * values[0].size();
+      continue;
+    }
+    for (const Text& value : std::span(values.values, rows)) bytes += value.size();
   }
   return bytes;
 }

@@ -16,6 +16,8 @@ Variables variables_with(const SessionOptions& options) {
   Variables variables = kettle::root_variables();
   if (!options.memory.empty()) variables.set("SAMOVAR_MEMORY", options.memory);
   if (!options.charset.empty()) variables.set("SAMOVAR_CHARSET", options.charset);
+  if (!options.zone.empty()) variables.set("user.timezone", options.zone);
+  if (!options.clover_version.empty()) variables.set("SAMOVAR_CLOVER_VERSION", options.clover_version);
   if (!options.locale.empty()) variables.set("SAMOVAR_LOCALE", options.locale);
   return variables;
 }

@@ -11,8 +11,9 @@ struct SessionOptions {
   size_t threads = 0;
   size_t batch_rows = 0;
   std::vector<std::string> path_maps;
-  std::string charset, locale;
   size_t memory_shares = 1;  // How many processes divide the default budget.
+  std::string charset, locale, zone;
+  std::string clover_version;  // 2.3 or 4.0. By default a graph's guiVersion decides.
 };
 
 }  // namespace samovar

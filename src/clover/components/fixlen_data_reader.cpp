@@ -32,7 +32,7 @@ std::vector<Expr> values_in(const Expr& record, const Slots& slots, const std::s
   for (const FieldMetadata* field : slots.fields) {
     const bool is_text = field->type == FieldType::String || field->type == FieldType::Byte;
     values.push_back(
-        read_value(slots.text(values.size(), record, charset), is_text ? Trim::None : Trim::Both, *field, settings));
+        parse_value(slots.text(values.size(), record, charset), *field, settings, is_text ? Trim::None : Trim::Both));
   }
   return values;
 }
@@ -71,7 +71,7 @@ RecordSource by_characters(const Options& options, const NodeContext& node, cons
   const Trim sides = options.sides(true, true);
   for (const FieldMetadata* field : slots.fields) {
     const auto offset = static_cast<int64_t>(slots.offsets[source.values.size()]);
-    Expr value = read_value(text_in(line, offset, *field, sides), Trim::None, *field, node.settings());
+    Expr value = parse_value(text_in(line, offset, *field, sides), *field, node.settings());
     if (field->default_value) {
       const Expr is_there = lift(
           "reaches", Purity::Total, [offset](std::string_view whole) { return fn::utf16_length(whole) > offset; },

@@ -26,22 +26,12 @@ std::string usual_mask(const Metadata& metadata, Version version) {
 
 // The first value is a null, for the text that precedes the first field.
 TextOutput compile(const NodeContext& node, const Records& records, std::string_view mask) {
-  const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  const std::vector<FieldMetadata>& fields = records.metadata.fields;
-  TextOutput output{{}, {{{""}}}, {null_of(Type::String)}, {""}};
-  while (!mask.empty()) {
-    const std::string_view name(mask.begin() + 1, mask.front() == '$'
-                                                      ? std::find_if_not(mask.begin() + 1, mask.end(), is_letter)
-                                                      : mask.begin() + 1);
-    const auto field = std::ranges::find(fields, name, &FieldMetadata::name);
-    if (field == fields.end()) {
-      output.spelling.fields.back().delimiter += mask.substr(0, 1 + name.size());
-    } else {
-      output.values.push_back(written_text(node, records, field - fields.begin()));
-      output.names.push_back(field->name);
-      output.spelling.fields.emplace_back();
-    }
-    mask.remove_prefix(1 + name.size());
+  TextOutput output{{}, {}, {null_of(Type::String)}, {""}};
+  for (const auto& [text, field] : mask_pieces(mask, records.metadata)) {
+    output.spelling.fields.push_back({text});
+    if (!field) continue;
+    output.values.push_back(written_text(node, records, *field));
+    output.names.push_back(records.metadata.fields[*field].name);
   }
   return output;
 }

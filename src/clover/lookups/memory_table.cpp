@@ -2,6 +2,7 @@
 
 #include "clover/file_urls.hpp"
 #include "clover/keys.hpp"
+#include "clover/values.hpp"
 #include "engine/rejects.hpp"
 #include "formats/delimited/heading.hpp"
 #include "formats/delimited/split.hpp"
@@ -82,7 +83,7 @@ void MemoryTable::load() {
   size_t next = 0;
   for (const FieldMetadata& field : metadata_.fields) {
     const Expr own = field.auto_filling.empty() ? column_at(texts, next++) : null_of(Type::String);
-    values.push_back(for_field(field.name, read_value(own, trimming(reader_, metadata_)(field), field, run_.values)));
+    values.push_back(for_field(field.name, parse_value(own, field, run_.values, trimming(reader_, metadata_)(field))));
   }
   drop_records();
   read_members(run_.files, *file_, [&](const std::string& name, ByteSource& bytes) {

@@ -1,10 +1,13 @@
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "data/column_builder.hpp"
+#include "data/java_double.hpp"
 #include "data/masks/field_masks.hpp"
 #include "data/small_decimal.hpp"
 #include "data/white_space.hpp"
 #include "expr/conversions/bulk.hpp"
 #include "expr/conversions/conversions.hpp"
+#include "expr/conversions/java_numbers.hpp"
 
 namespace samovar::conversions {
 namespace {
@@ -73,6 +76,24 @@ struct NumberReader {
   char point;
   size_t max_quick_size;
   std::string mask_text;
+};
+
+template <class T>
+struct JavaNumberReader : NumberReader<T> {
+  JavaNumberReader() : NumberReader<T>({.mask = "#", .decimal = "."}, {}) {}
+
+  static std::optional<T> full(std::string_view text) {
+    if constexpr (std::is_same_v<T, int64_t>) {
+      return parse_integer(text);
+    } else if constexpr (std::is_same_v<T, double>) {
+      return parse_java_double(text);
+    } else {
+      return Decimal::parse(text);
+    }
+  }
+  static std::string complaint(std::string_view text) {
+    return fmt::format("{} is not {}", shown(text), std::is_same_v<T, int64_t> ? "an integer" : "a number");
+  }
 };
 
 template <class T>
@@ -162,6 +183,12 @@ Expr read_with(Reader reader, const Expr& text, Trim sides) {
 }
 
 }  // namespace
+
+Expr read_java_number(const Expr& text, Type to, Trim sides) {
+  if (to == Type::Integer) return read_with(JavaNumberReader<int64_t>(), text, sides);
+  return to == Type::Number ? read_with(JavaNumberReader<double>(), text, sides)
+                            : read_with(JavaNumberReader<Decimal>(), text, sides);
+}
 
 Expr read_text(const Expr& text, Type to, const Format& format, const ValueSettings& settings) {
   switch (to) {

@@ -1,3 +1,4 @@
+#include "connect/file_operations.hpp"
 #include "expr/functions/logic.hpp"
 #include "expr/lift.hpp"
 #include "kettle/file_list.hpp"
@@ -46,10 +47,38 @@ void bind(const Options& options, StepContext& step) {
   step.emit(rows);
 }
 
-const Step registration = define_step("FileExists", bind)
-                              .stateless()
-                              .rejects("FileExistsO01")
-                              .doc("Tells whether the file that each row names exists.");
+struct LockOptions {
+  InputField file;
+  std::string result;
+  bool adds_result = false;
+  static void describe(OptionSet<LockOptions>& set) {
+    set.add("filenamefield", &LockOptions::file).required().doc("Field with the name of a file.");
+    set.add("resultfieldname", &LockOptions::result).required().doc("New field for whether it is locked.");
+    set.add("addresultfilenames", &LockOptions::adds_result).doc("Adds each file that exists to the result files.");
+  }
+};
+
+void bind_locked(const LockOptions& options, StepContext& step) {
+  const Expr name = text_of(step, step.input(), options.file);
+  const auto look = [&files = step.run().files](std::optional<std::string_view> text) {
+    const std::string path = text.value_or("").empty() ? "" : files.resolve(*text);
+    return files.exists(path) && is_locked(files.current_location(path));
+  };
+  Fields fields = step.fields();
+  fields.append({options.result, Type::Boolean}, lift("is_locked", Purity::Volatile, look, name));
+  const Stream rows = project(step, step.input(), fields);
+  if (options.adds_result) add_result_files(step, rows, name);
+  step.emit(rows);
+}
+
+const Step locked = define_step("FileLocked", bind_locked)
+                        .stateless()
+                        .rejects("FileLocked001")
+                        .doc("Tells whether another process holds a lock on the file that each row names.");
+const Step exists = define_step("FileExists", bind)
+                        .stateless()
+                        .rejects("FileExistsO01")
+                        .doc("Tells whether the file that each row names exists.");
 
 }  // namespace
 }  // namespace samovar::kettle
