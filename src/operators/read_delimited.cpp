@@ -51,7 +51,8 @@ class DelimitedReader {
   bool read_heading(delimited::RecordReader& reader, Log& log) const {
     for (size_t i = 0; i < text_.lines.preamble && !reader.peek_lines(1).empty(); ++i)
       reader.skip(reader.peek_lines(1).size());
-    const auto [separator, title_lines] = delimited::read_heading(reader, columns_.names, text_.header_records);
+    const auto [separator, title_lines, has_other_order] =
+        delimited::read_heading(reader, columns_.names, text_.header_records);
     const std::string& name = reader.reading()->name;
     if (!separator.empty()) {
       log.write(LogLevel::Basic, step_,
@@ -59,6 +60,12 @@ class DelimitedReader {
     }
     if (title_lines > 0) {
       log.write(LogLevel::Basic, step_, fmt::format("Skipping {} lines above the header of \"{}\"", title_lines, name));
+    }
+    if (has_other_order) {
+      log.write(
+          LogLevel::Minimal, step_,
+          fmt::format("warning: the header of \"{}\" has the fields in another order, but they are read by position",
+                      name));
     }
     return !separator.empty();
   }

@@ -76,6 +76,12 @@ def test_names_what_is_wrong(samovar, ktr, content, message):
     assert message in samovar.fails(csv_input(samovar, ktr, content, "id:Integer, n:Number"))
 
 
+def test_warns_of_a_header_in_another_order(samovar, ktr):
+    outcome = samovar.run(csv_input(samovar, ktr, "last,first\nLee,Ann\n", "first, last"))
+    assert "has the fields in another order" in outcome.log
+    assert outcome.streams["CsvInput"].rows == [["Lee", "Ann"]]
+
+
 def test_a_record_past_the_limit_is_refused(samovar, ktr):
     assert "limit of 32 MiB" in samovar.fails(csv_input(samovar, ktr, b"x" * (34 << 20), "a", header=False))
 

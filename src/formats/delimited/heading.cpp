@@ -11,6 +11,11 @@ namespace {
 
 constexpr size_t sample_lines = 30;
 
+std::vector<std::string> sorted(std::vector<std::string> words) {
+  std::ranges::sort(words);
+  return words;
+}
+
 // The separator between the fields of a record, if they all have the same and it ends with its line.
 std::optional<std::string> separator_of(const Syntax& syntax) {
   if (syntax.field_ends.empty()) return syntax.separator.empty() ? std::nullopt : std::optional(syntax.separator);
@@ -52,7 +57,7 @@ class Heading {
  private:
   struct Record {
     size_t begin, fields, filled;
-    bool has_the_names;
+    bool has_the_names, has_other_order;
   };
 
   Syntax line_syntax(std::string_view separator) const {
@@ -70,12 +75,14 @@ class Heading {
       const size_t size = cells.read(rest);
       if (size == 0) return records;
       size_t filled = 0, named = 0;
+      std::vector<std::string> words;
       for (size_t i = 0; i < cells.size(); ++i) {
+        words.push_back(essence(cells[i]));
         filled += trimmed(cells[i]).empty() ? 0 : 1;
-        named +=
-            header_records_ == 1 && i < names_.size() && !names_[i].empty() && essence(cells[i]) == names_[i] ? 1 : 0;
+        named += header_records_ == 1 && i < names_.size() && !names_[i].empty() && words[i] == names_[i] ? 1 : 0;
       }
-      records.push_back({text.size() - rest.size(), cells.size(), filled, 2 * named > names_.size()});
+      records.push_back({text.size() - rest.size(), cells.size(), filled, 2 * named > names_.size(),
+                         words != names_ && sorted(words) == sorted(names_)});
       rest.remove_prefix(size);
     }
   }
@@ -127,6 +134,7 @@ class Heading {
 
   void take_title() {
     const std::vector<Record> first = sample(1, separator_);
+    surprises_.has_other_order = !first.empty() && first[0].has_other_order;
     if (!first.empty() && (first[0].has_the_names || first[0].filled >= names_.size())) return;
     const std::vector<Record> records = sample(sample_lines, separator_);
     const auto header = std::ranges::find_if(records, &Record::has_the_names);

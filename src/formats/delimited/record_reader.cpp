@@ -33,6 +33,8 @@ Error unfinished_record(const Reading& reading, uint64_t line, std::string_view 
   Tokenizer tokenizer(reading.syntax);
   tokenizer.read(text);
   std::string cause = "the file ends before the delimiter of field " + std::to_string(tokenizer.size());
+  if (tokenizer.size() == reading.syntax.field_ends.size())
+    cause += ". If it is whole, add one, or let the end of the file count as one (eofAsDelimiter)";
   if (tokenizer.stopped_inside_quotes()) {
     cause = fmt::format("the quote that opens field {} is never closed", tokenizer.size() + 1);
     if (is_too_long) cause += fmt::format(" within the limit of {} MiB", RecordReader::longest_record >> 20);
