@@ -19,7 +19,8 @@ void add_group(const XmlElement& group, int64_t default_skip, SheetMapping& mapp
         child.name == "cloverField" || child.name == "autoMappingType" || child.name == "headerRanges";
     if (!is_known && !child.text.empty()) throw unsupported("<{}> is not supported", child.name);
   }
-  const std::string field = group.text_at("cloverField"), word = group.text_at("autoMappingType");
+  const std::string& field = group.text_at("cloverField");
+  const std::string& word = group.text_at("autoMappingType");
   const Way way = !field.empty()    ? Way::Field
                   : word == "NAME"  ? Way::Name
                   : word == "ORDER" ? Way::Order

@@ -9,7 +9,7 @@ import xlrd
 import xlwt
 
 from harness.tables import random_text
-from harness.transformation import fields
+from harness.transformation import Transformation, fields
 from harness.workbooks import MAIN, libreoffice, read_workbook, replace_parts, save_xlsx
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -143,10 +143,12 @@ def test_excel_95(samovar, ktr):
 
 
 def test_a_title_above_the_header_is_skipped(samovar, ktr):
-    path = save_xlsx(samovar.folder / "in.xlsx", [["Stock in March"], [], ["Item Name", "COUNT"], ["tea", 2]])
+    path = save_xlsx(
+        samovar.folder / "in.xlsx", [["Stock in March"], [], [None, "Item Name", "COUNT"], [None, "tea", 2]]
+    )
     outcome = samovar.run(read_workbook(ktr, path, "item_name, count", header=True))
     assert outcome.streams["ExcelInput"].rows == [["tea", "2.0"]]
-    assert "Skipping 2 rows above the header" in outcome.log
+    assert "starts at B3" in outcome.log
 
 
 def test_swapped_columns_and_a_missing_sheet_are_logged(samovar, ktr):
@@ -154,7 +156,7 @@ def test_swapped_columns_and_a_missing_sheet_are_logged(samovar, ktr):
     log = samovar.run(
         read_workbook(ktr, path, "a, b", header=True, sheets={"sheet": [{"name": "sheet1"}, {"name": "May"}]})
     ).log
-    assert "in another order than the fields" in log
+    assert "in other columns than the fields" in log
     assert 'has no sheet "May". It has: Sheet1' in log
 
 
@@ -168,6 +170,14 @@ def test_a_bad_cell_names_its_place(samovar, ktr):
     path = save_xlsx(samovar.folder / "in.xlsx", {"Stock": [[1], ["twelve"]]})
     log = samovar.fails(read_workbook(ktr, path, "count:Integer"))
     assert all(part in log for part in ('in.xlsx", sheet "Stock", line 2', '"count"', '"twelve"'))
+
+
+def test_a_typed_decimal_comma_needs_the_fields_symbols(samovar):
+    path = save_xlsx(samovar.folder / "in.xlsx", [["1,000"], ["12,5"]])
+    log = samovar.fails(read_workbook(Transformation(), path, "price:Number"))
+    assert '"12,5" seems to have "," as its decimal symbol' in log
+    german = fields("price:Number", decimal=",", group=".")
+    assert samovar.rows(read_workbook(Transformation(), path, "", fields=german)) == [[1], [12.5]]
 
 
 def test_a_formula_that_was_never_calculated_is_an_error(samovar, ktr):

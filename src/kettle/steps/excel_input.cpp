@@ -1,7 +1,9 @@
 #include <numeric>
 
+#include "data/masks/field_masks.hpp"
 #include "expr/convert.hpp"
 #include "expr/functions/logic.hpp"
+#include "expr/lift.hpp"
 #include "formats/delimited/heading.hpp"
 #include "kettle/new_field.hpp"
 #include "kettle/read_row.hpp"
@@ -99,35 +101,53 @@ struct Windows {
     SheetWindow window{
         .sheet = index, .first_row = std::max(sheet.row, 0), .columns = std::vector<uint32_t>(names.size())};
     std::iota(window.columns.begin(), window.columns.end(), std::max(sheet.column, 0));
-    if (has_header) window.first_row += rows_above_header(book, window) + 1;
+    if (!has_header) return window;
+    const auto [row, column] = find_header(book, window);
+    window.first_row += row + 1;
+    for (uint32_t& own : window.columns) own += column;
     return window;
   }
 
-  // A title is skipped only where a later row has the fields' names, and the declared header cannot be one.
-  int64_t rows_above_header(const OpenedWorkbook& book, const SheetWindow& window) const {
-    constexpr size_t sample_rows = 30;
-    int64_t above = 0;
-    for (std::vector<std::string>& titles : book.peek(window.sheet, window.first_row, sample_rows)) {
+  // How many fields have their name as the title, if the first is at `start`.
+  size_t named(const std::vector<std::string>& titles, size_t start) const {
+    size_t count = 0;
+    for (size_t i = 0; i < names.size() && start + i < titles.size(); ++i)
+      count += !names[i].empty() && titles[start + i] == names[i] ? 1 : 0;
+    return count;
+  }
+
+  // From where it is declared. It is elsewhere only if that row has gaps, and other cells have the fields' names.
+  excel::Position find_header(const OpenedWorkbook& book, const SheetWindow& window) const {
+    constexpr uint32_t sample_size = 30;
+    const std::string place = fmt::format("\"{}\", sheet {}", book.path(), shown(book.sheet_names()[window.sheet]));
+    std::vector<std::vector<std::string>> rows = book.peek(window.sheet, window.first_row, sample_size);
+    for (uint32_t row = 0; row < sample_size; ++row) {
+      std::vector<std::string>& titles = rows[row];
       titles.erase(titles.begin(), titles.begin() + std::min<size_t>(window.columns[0], titles.size()));
-      titles.resize(names.size());
-      const bool is_full = std::ranges::count(titles, "") == 0;
+      titles.resize(names.size() + sample_size);
+      const bool is_full = std::ranges::count(std::span(titles).first(names.size()), "") == 0;
       for (std::string& title : titles) title = delimited::essence(title);
-      size_t named = 0;
-      for (size_t i = 0; i < names.size(); ++i) named += !names[i].empty() && titles[i] == names[i] ? 1 : 0;
-      const std::string place = fmt::format("\"{}\", sheet {}", book.path(), shown(book.sheet_names()[window.sheet]));
-      if (above == 0 && titles != names && std::ranges::is_permutation(titles, names)) {
+      const auto occurs = [&](const std::string& name) {
+        return !name.empty() && std::ranges::count(titles, name) > 0;
+      };
+      const size_t present = std::ranges::count_if(names, occurs);
+      if (row == 0 && !titles[0].empty() && present > named(titles, 0) && 2 * present > names.size()) {
         log.write(LogLevel::Minimal, step,
-                  "The titles of " + place + " are in another order than the fields, which go by position");
+                  "The titles of " + place + " are in other columns than the fields, which go by position");
       }
-      if (above == 0 && is_full) return 0;
-      if (2 * named > names.size()) {
-        if (above > 0)
-          log.write(LogLevel::Basic, step, fmt::format("Skipping {} rows above the header of {}", above, place));
-        return above;
+      if (row == 0 && is_full) break;
+      // Only empty columns are passed over.
+      const auto gap = static_cast<uint32_t>(std::ranges::find_if_not(titles, &std::string::empty) - titles.begin());
+      for (const uint32_t column : {0U, gap}) {
+        if (2 * named(titles, column) <= names.size()) continue;
+        if (row + column > 0) {
+          const excel::Position cell{static_cast<uint32_t>(window.first_row) + row, window.columns[0] + column};
+          log.write(LogLevel::Basic, step, fmt::format("The header of {} starts at {}", place, excel::cell_name(cell)));
+        }
+        return {row, column};
       }
-      ++above;
     }
-    return 0;
+    return {};
   }
 
   std::vector<Sheet> sheets;
@@ -136,6 +156,23 @@ struct Windows {
   std::string step;
   std::vector<std::string> names;  // The essence of each field's.
 };
+
+// Java's masks skip a group symbol anywhere, and so would read a typed "12,5" as 125.
+Expr without_stray_groups(const Expr& text, const Format& format, const ValueSettings& settings) {
+  const NumberMask mask = number_reading_mask(format, settings);
+  const char group = mask.read_number("1,5") == 15 ? ',' : mask.read_number("1.5") == 15 ? '.' : '\0';
+  const auto check = [group](const Text& value) {
+    const std::string_view whole = value.view();
+    const size_t last = whole.rfind(group);
+    if (last != std::string_view::npos &&
+        std::min(whole.find_first_not_of("0123456789", last + 1), whole.size()) - last < 4) {
+      throw invalid("{} seems to have \"{}\" as its decimal symbol. Set the field's decimal and group symbols",
+                    shown(whole), group);
+    }
+    return value;
+  };
+  return lift("check_groups", Purity::Partial, check, text);
+}
 
 Expr value_of(const CellField& declared, const WorkbookInput::Cells& cells, bool is_strict,
               const ValueSettings& settings) {
@@ -151,7 +188,8 @@ Expr value_of(const CellField& declared, const WorkbookInput::Cells& cells, bool
                                        type_name(cell->type), type_name(type)));
     }
     try {
-      return convert(cell, type, format, settings);
+      const bool is_typed_number = cell->type == Type::String && is_numeric(type);
+      return convert(is_typed_number ? without_stray_groups(cell, format, settings) : cell, type, format, settings);
     } catch (const Error& error) {
       return refused(cell, error.message);  // One mask serves every kind of cell, and need suit only those that occur.
     }
