@@ -5,6 +5,7 @@
 
 #include "base/local_file.hpp"
 #include "base/strings.hpp"
+#include "clover/script_source.hpp"
 #include "document/xml.hpp"
 
 namespace samovar::clover {
@@ -134,11 +135,10 @@ OptionSource Parameters::source() const {
 
 std::string Parameters::path(std::string_view url) const {
   require_no_variables(url);
-  if (std::ranges::count(url, '`') > 1) throw unsupported("CTL expressions between backquotes are not supported");
   for (const std::string_view scheme : {"port:", "dict:"}) {
     if (url.starts_with(scheme)) throw unsupported("files at \"{}\" addresses are not supported", scheme);
   }
-  return files_.resolve(trimmed(url));
+  return files_.resolve(trimmed(evaluate_backquotes(url, {})));
 }
 
 std::string unescaped(std::string_view text) {

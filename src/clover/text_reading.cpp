@@ -75,6 +75,7 @@ void set_quotes(delimited::Syntax& syntax, const std::string& quote_char) {
 
 TrimRule usual_trimming(const TextReaderOptions& options) {
   return [options](const FieldMetadata& field) {
+    if (field.is_fixed() && field.type == FieldType::Byte) return Trim::None;
     return options.sides(field.trims, field.trims || (field.is_fixed() && !field.states_trim));
   };
 }

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "clover/component.hpp"
+#include "clover/script_source.hpp"
 
 // How a component runs a record transform, in CTL2, TL or the `${out.0.x} = ...;` form of 2007.
 namespace samovar::clover {
 
 // The options that hold it. Add them with `.tag(".")`.
-struct TransformOptions {
-  std::string code;
-  FilePath url;
-  std::string java_class, charset;
+struct TransformOptions : ScriptOptions, ErrorOptions {
   static void describe(OptionSet<TransformOptions>& set);
-
-  bool empty() const { return code.empty() && url.empty() && java_class.empty(); }
 };
 
 struct TransformPorts {

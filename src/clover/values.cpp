@@ -206,8 +206,7 @@ Expr each_within_range(const Expr& value, const FieldMetadata& field) {
       return lift(
           "fit", Purity::Partial,
           [](int64_t number) {
-            if (number < INT32_MIN || number > INT32_MAX)
-              throw invalid("{} is out of range for an integer; make the field a long", number);
+            require_integer_range(number);
             return number == INT32_MIN ? std::nullopt : std::optional(number);
           },
           value);
@@ -223,10 +222,7 @@ Expr each_within_range(const Expr& value, const FieldMetadata& field) {
       return lift(
           "fit", Purity::Partial,
           [length = field.length, scale = field.scale](const Decimal& number) {
-            Decimal cut = number.rescale(scale, Rounding::Down);
-            if (cut.precision() <= length) return cut;
-            throw invalid("{} does not fit a decimal of length {} and scale {}", shown(number.to_java_string()), length,
-                          scale);
+            return fit_decimal(number, length, scale);
           },
           value);
     default:
@@ -293,6 +289,21 @@ Expr parse_value(const Expr& text, const FieldMetadata& field, const ValueSettin
 Expr format_value(const Expr& value, const FieldMetadata& field, const ValueSettings& settings) {
   Expr text = format_any(value, field, settings_for(field, settings));
   return field.null_values.front().empty() ? text : fn::if_null(text, constant_text_of(field.null_values.front()));
+}
+
+void require_integer_range(int64_t number) {
+  if (number < INT32_MIN || number > INT32_MAX)
+    throw invalid("{} is out of range for an integer; make the field a long", number);
+}
+
+Decimal fit_decimal(const Decimal& number, int length, int scale) {
+  Decimal cut = number.rescale(scale, Rounding::Down);
+  if (cut.precision() <= length) return cut;
+  throw invalid("{} does not fit a decimal of length {} and scale {}", shown(number.to_java_string()), length, scale);
+}
+
+Format date_format_of(const FieldMetadata& field, const ValueSettings& settings) {
+  return date_format(field, settings_for(field, settings), false);
 }
 
 }  // namespace samovar::clover

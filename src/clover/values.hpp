@@ -20,4 +20,11 @@ Expr fit_value(const Expr& value, const FieldMetadata& field, const ValueSetting
 // A constant; null if the field has no default.
 Expr default_value(const FieldMetadata& field, const ValueSettings& settings);
 
+// The rules of fit_value, for one value.
+void require_integer_range(int64_t number);
+Decimal fit_decimal(const Decimal& number, int length, int scale);
+
+// What reads the field's dates.
+Format date_format_of(const FieldMetadata& field, const ValueSettings& settings);
+
 }  // namespace samovar::clover

@@ -17,7 +17,7 @@ struct Options : WriterOptions {
 
 // The field as dBase spells it.
 FieldMetadata stored(FieldMetadata field) {
-  constexpr int widest = 254, date_width = 8;
+  constexpr int widest = 255, date_width = 8;
   field.null_values = {""};
   if (field.type == FieldType::Date) std::tie(field.format, field.size) = std::pair("yyyyMMdd", date_width);
   if (field.type == FieldType::Boolean) std::tie(field.format, field.size) = std::pair("/T/F/", 1);

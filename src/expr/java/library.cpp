@@ -59,7 +59,7 @@ Value call_listed(std::string_view owner, std::string_view separator, std::strin
 
 Expr equals(const Expr& target, Class type, const Value& other) {
   if (other.type != type) return fn::both(fn::is_null(target), fn::boolean(false));
-  const Expr same = fn::compare_as_sorted(fn::Relation::Equal, target, other.value, {}, {.empty_is_null = false});
+  Expr same = fn::compare_as_sorted(fn::Relation::Equal, target, other.value, {}, {.empty_is_null = false});
   if (type != BigDecimal) return same;
   const auto scale = [](const Expr& value) { return call_method({BigDecimal, value}, "scale", {}, {}).value; };
   return fn::both(same, fn::compare(fn::Relation::Equal, scale(target), scale(other.value)));

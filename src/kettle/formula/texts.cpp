@@ -25,7 +25,7 @@ using fn::Relation;
 
 Expr at_least(const Call& call, size_t index, int64_t least) {
   if (index >= call.size()) return fn::integer(1);
-  const Expr value = call.whole(call[index]);
+  Expr value = call.whole(call[index]);
   if (value->kind == ExprNode::Kind::Constant && value->value.view<int64_t>()[0] >= least) return value;
   return unless(fn::compare(Relation::Less, value, fn::integer(least)),
                 fmt::format("a position or length is less than {}", least), value);

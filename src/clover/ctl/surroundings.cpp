@@ -1,0 +1,81 @@
+#include <unistd.h>
+
+#include "base/log.hpp"
+#include "base/strings.hpp"
+#include "clover/ctl/library.hpp"
+#include "clover/graph.hpp"
+
+// Functions that write to the log or read the graph.
+namespace samovar::clover::ctl {
+namespace {
+
+void write_log(const Call& call, LogLevel level, const Value& message) {
+  std::string text;
+  call.environment.append_text(text, message);
+  if (call.environment.log != nullptr) call.environment.log->write(level, call.environment.node_id, text);
+}
+
+void print_log(const Call& call) {
+  const std::string_view name = call.size() == 1 ? "info" : symbols.at(call.whole(0));
+  const LogLevel level = name == "trace" || name == "debug" ? LogLevel::Debug
+                         : name == "info"                   ? LogLevel::Basic
+                         : name == "warn"                   ? LogLevel::Minimal
+                                                            : LogLevel::Error;
+  write_log(call, level, call[call.size() - 1]);
+}
+
+void raise_error(const Call& call) {
+  std::string text;
+  call.environment.append_text(text, call[0]);
+  throw invalid("{}", text);
+}
+
+const Graph& graph_of(const Call& call) {
+  if (call.environment.graph == nullptr) throw unsupported("an expression between backquotes cannot read the graph");
+  return *call.environment.graph;
+}
+
+void parameter_value(const Call& call) {
+  const std::string reference = fmt::format("${{{}}}", call.text(0)),
+                    value = graph_of(call).parameters.expand(reference);
+  if (value != reference) call.give_text(value);
+}
+
+void resolve_parameters(const Call& call) {
+  const std::string text = graph_of(call).parameters.expand(call.text(0));
+  call.give_text(call.flag(1) ? unescaped(text) : text);
+}
+
+void component_property(const Call& call) {
+  const Graph& graph = graph_of(call);
+  if (call.environment.element->attribute(call.text(0)) != nullptr)
+    call.give_text(graph.attribute(*call.environment.element, call.text(0)));
+}
+
+void environment_variables(const Call& call) {
+  Collection& map = call.result.start_collection(Kind::Map);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view line = *entry;
+    map.insert(text_value(line.substr(0, line.find('=')))) = text_value(line.substr(line.find('=') + 1));
+  }
+}
+
+constexpr auto functions = std::to_array<Builtin>({
+    {"12^ print_err|printErr(o?;b)v", [](const Call& c) { write_log(c, LogLevel::Minimal, c[0]); }},
+    {"12^ print_log|printLog(uo?)v", print_log},
+    {"2^ printLog(o?)v", print_log},
+    {"12^ print_stack|printStack|breakpoint()v",
+     [](const Call& c) { write_log(c, LogLevel::Debug, text_value("the stack is not shown")); }},
+    {"12 raise_error|raiseError(o?)v", raise_error},
+    {"2^ sleep(l)v", [](const Call& c) { c.shared.sleep(c.whole(0)); }},
+    {"2 getParamValue(s!)s", parameter_value},
+    {"2 resolveParams(s!;bb)s", resolve_parameters},
+    {"2 getComponentProperty(s!)s", component_property},
+    {"2 getEnvironmentVariables()M", environment_variables},
+});
+
+}  // namespace
+
+std::span<const Builtin> surrounding_functions() { return functions; }
+
+}  // namespace samovar::clover::ctl
