@@ -1,5 +1,6 @@
 #include "kettle/connections.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -185,7 +186,22 @@ db::Settings settings_of(const XmlElement& element, const DocumentRun& run, cons
   }
 }
 
+std::vector<const XmlElement*> connections_in(const XmlElement& root) {
+  return root.name == "connection" ? std::vector{&root} : root.all("connection");
+}
+
 }  // namespace
+
+bool defines_connection(const DocumentRun& run, std::string_view name, const Variables& variables) {
+  const std::string wanted = variables.expand(name);
+  const auto has_it = [&](const XmlElement& root) {
+    return std::ranges::any_of(connections_in(root), [&](const XmlElement* element) {
+      return equals_ignoring_case(element->text_at("name"), wanted);
+    });
+  };
+  return has_it(run.document().root) || std::ranges::any_of(shared_documents(run, wanted, variables),
+                                                            [&](const auto& shared) { return has_it(shared->root); });
+}
 
 db::Settings connection_settings(const DocumentRun& run, std::string_view name, const Variables& variables) {
   if (name.empty()) throw invalid("it names no database connection");
@@ -193,8 +209,7 @@ db::Settings connection_settings(const DocumentRun& run, std::string_view name, 
   const auto shared = shared_documents(run, wanted, variables);
   std::vector<const XmlElement*> elements;
   const auto add = [&](const XmlElement& root) {
-    for (const XmlElement* element : root.name == "connection" ? std::vector{&root} : root.all("connection"))
-      elements.push_back(element);
+    for (const XmlElement* element : connections_in(root)) elements.push_back(element);
   };
   for (const auto& document : shared) add(document->root);
   add(run.document().root);

@@ -10,6 +10,8 @@ namespace samovar::kettle {
 // not set, or if nothing can reach its database. Opens nothing.
 db::Settings connection_settings(const DocumentRun& run, std::string_view name, const Variables& variables);
 
+bool defines_connection(const DocumentRun& run, std::string_view name, const Variables& variables);
+
 // A connection of the caller's own, on which each statement commits. See connect/database/queries.hpp for what to do
 // with it. Stopping the run interrupts it.
 std::shared_ptr<db::Connection> connect(const DocumentRun& run, std::string_view name);

@@ -55,6 +55,9 @@ void emit_unique(StepContext& step, const Deduplicated& rows, const RepeatOption
   for (const InputField& field : compared) names.push_back(field.text);
   const Stream repeats = options.rejects ? rows.repeats : empty_stream(step, rows.repeats.schema);
   step.reject_from(fail_rows(step, repeats, options.description, join(names, ",")));
+  // The user's own description stands alone.
+  if (!options.description.empty())
+    step.reject_as({.code = step.record().type == "Unique" ? "UNR001" : "UNRH001", .separator = ""});
 }
 
 }  // namespace samovar::kettle

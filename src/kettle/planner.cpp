@@ -2,9 +2,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "kettle/connections.hpp"
 #include "kettle/document_run.hpp"
 #include "kettle/error_hop.hpp"
 #include "kettle/kept_rows.hpp"
+#include "kettle/partitioning.hpp"
 #include "kettle/transformation.hpp"
 #include "operators/hops.hpp"
 
@@ -47,6 +49,7 @@ class Planner {
  private:
   struct State {
     const StepType* type = nullptr;
+    std::optional<Partitioning> partitioning;
     size_t copies = 1;
     size_t instances = 1;     // How many copies are in the plan.
     bool is_unknown = false;  // It, or a step before it, has a problem.
@@ -105,18 +108,23 @@ class Planner {
     State& state = steps_[step];
     state.type = Catalogue<StepType>::find(element.text_at("type"));
     if (state.type == nullptr) throw unsupported("the step type {} is not supported", shown(element.text_at("type")));
-    if (const std::string& method = element.text_at("partitioning/method"); !method.empty() && method != "none") {
-      throw unsupported("partitioning is not supported");
-    }
-    const std::string copies = variables_.expand(element.text_at("copies"));
+    state.partitioning = partitioning_of(element, shape_.document.root);
+    const std::string copies = state.partitioning ? std::to_string(state.partitioning->ids.size())
+                                                  : variables_.expand(element.text_at("copies"));
     require_no_variables(copies);
     const int64_t count = copies.empty() ? 1 : parse_integer(trimmed(copies)).value_or(0);
     if (count < 1 || count > most_copies) throw invalid("its copies, {}, must be 1 to {}", shown(copies), most_copies);
     state.copies = state.instances = count;
   }
 
+  bool repartitions(const Hop& hop) const {
+    return steps_[hop.to].partitioning && steps_[hop.to].partitioning != steps_[hop.from].partitioning;
+  }
+
   // Between steps with the same number of copies, each copy feeds only its own.
-  bool is_one_to_one(const Hop& hop) const { return steps_[hop.from].copies == steps_[hop.to].copies; }
+  bool is_one_to_one(const Hop& hop) const {
+    return steps_[hop.from].copies == steps_[hop.to].copies && !repartitions(hop);
+  }
 
   // One operator on the pool does the work of a stateless step's copies, and keeps the order of rows.
   void merge_copies() {
@@ -124,7 +132,8 @@ class Planner {
       const XmlElement& element = *shape_.steps[step].element;
       const auto tag = steps_[step].type == nullptr ? std::nullopt : steps_[step].type->stateless_if;
       const bool knows_its_copy = shape_.document.source_of(element.outer).find("Internal.Step.") != std::string::npos;
-      if (tag && (tag->empty() || is_yes(element.text_at(*tag))) && !knows_its_copy) steps_[step].instances = 1;
+      if (tag && (tag->empty() || is_yes(element.text_at(*tag))) && !knows_its_copy && !steps_[step].partitioning)
+        steps_[step].instances = 1;
     }
     for (bool changed = true; std::exchange(changed, false);) {
       for (const Hop& hop : shape_.hops) {
@@ -176,6 +185,10 @@ class Planner {
     scope->set("Internal.Step.CopyNr", std::to_string(copy));
     scope->set("Internal.Step.Unique.Number", std::to_string(copy));
     scope->set("Internal.Step.Unique.Count", std::to_string(steps_[step].copies));
+    if (const std::optional<Partitioning>& partitioning = steps_[step].partitioning) {
+      scope->set("Internal.Step.Partition.ID", partitioning->ids[copy]);
+      scope->set("Internal.Step.Partition.Number", fmt::format("{:03}", copy));
+    }
     return *scope;
   }
 
@@ -246,8 +259,15 @@ class Planner {
   std::vector<Stream> lay(StepContext& context, const Stream& stream, const std::vector<size_t>& hops, bool copies) {
     std::vector<std::vector<Stream>*> ends;
     std::vector<size_t> turns;
+    std::vector<Stream> partitions;
     for (const size_t hop : hops) {
       const State& target = steps_[shape_.hops[hop].to];
+      if (repartitions(shape_.hops[hop])) {
+        const std::vector<Stream> parts = partition(context, stream, *target.partitioning);
+        for (size_t copy = 0; copy < parts.size(); ++copy)
+          laid_[hop][copy].push_back(partitions.emplace_back(parts[copy]));
+        continue;
+      }
       const bool is_paired = is_one_to_one(shape_.hops[hop]);
       for (size_t copy = 0; copy < (is_paired ? 1 : target.copies); ++copy) {
         const size_t instance = (is_paired ? context.copy().number : copy) % target.instances;
@@ -255,8 +275,10 @@ class Planner {
         turns.push_back(ends.size() - 1);
       }
     }
-    std::vector<Stream> streams = copies ? std::vector(ends.size(), stream) : distribute(context, stream, turns);
+    std::vector<Stream> streams =
+        copies || ends.empty() ? std::vector(ends.size(), stream) : distribute(context, stream, turns);
     for (size_t i = 0; i < ends.size(); ++i) ends[i]->push_back(streams[i]);
+    streams.insert(streams.end(), partitions.begin(), partitions.end());
     return streams;
   }
 
@@ -318,6 +340,8 @@ std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan) {
     for (const XmlElement& table : log->children) {
       if (variables->expand(table.text_at("connection")).empty() || variables->expand(table.text_at("table")).empty())
         continue;
+      // Kettle silently keeps no log on a connection that does not exist.
+      if (!defines_connection(run, table.text_at("connection"), *variables)) continue;
       problems.push_back(unsupported("logging to a database table is not supported").at(document.place(table)));
     }
   }

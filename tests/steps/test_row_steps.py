@@ -192,3 +192,19 @@ def test_injector_without_a_hop_has_its_fields_and_no_rows(samovar, ktr):
     ktr.source("Injector", fields=fields("id:Integer")).step("DetectEmptyStream")
     stream = samovar.stream(ktr)
     assert (stream.fields, stream.rows) == (["id:integer"], [[None]])
+
+
+@pytest.mark.parametrize(
+    ("method", "files"),
+    [
+        ("ModPartitioner", {"even": "b\nd\n", "odd": "a\nc\n"}),
+        ("Mirror", {"even": "a\nb\nc\nd\n", "odd": "a\nb\nc\nd\n"}),
+    ],
+)
+def test_each_partition_has_a_copy_of_the_step(samovar, ktr, method, files):
+    schema = {"name": "halves", "partition": [{"id": name} for name in files]}
+    ktr.elements["info"]["partitionschemas"] = {"partitionschema": schema}
+    partitioning = {"method": method, "schema_name": "halves", "field_name": "letter"}
+    ktr.grid("letter", "abcd").step("Dummy", partitioning=partitioning)
+    samovar.run(ktr.step("TextFileOutput", partitioning=partitioning, file={"name": "out", "haspartno": True}))
+    assert {name: samovar.read(f"out_{name}") for name in files} == files
