@@ -102,19 +102,59 @@ RowIndex most_common(const Column& keys, size_t count) {
   return std::ranges::find(numbers, std::ranges::max_element(counts) - counts.begin()) - numbers.begin();
 }
 
-BoundFunction digest(const FunctionCall& call, DigestKind kind, bool is_hex, const ValueSettings& settings) {
-  const Expr bytes =
-      call.subject->type == Type::Binary
-          ? call.subject
-          : convert(fn::null_if(fn::is_null(call.subject), format_value(call.subject, *call.source, settings)),
-                    Type::Binary, {.encoding = call.charset}, settings);
-  // 2.3 digests the whole buffer that it writes each value into, with what earlier values left there.
-  const size_t buffer_size = call.target.version == Version::V23 ? 32'768 : 0;
-  return plain(folded(bytes, is_checksum(kind) ? Type::Integer : Type::String, [=](const Column& values, size_t count) {
+// 2.3 writes each value into one buffer and digests all of it, with what earlier values left there.
+constexpr size_t early_buffer_size = 32'768;
+
+// Adds a field with the start of that buffer.
+class Overlay final : public Stage {
+ public:
+  explicit Overlay(Expr bytes) : bytes_(std::move(bytes)) {}
+
+  std::string describe() const override { return "write " + samovar::describe(bytes_) + " over the values before it"; }
+  void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
+    parcel.columns.push_back(Evaluation(parcel, errors)(bytes_));
+  }
+  void run(Ports& ports) override {
+    for (std::string buffer; auto parcel = ports.read();) {
+      const ColumnView<Text> values = parcel->columns.back().view<Text>();
+      TextBuilder out(parcel->rows, Type::Binary);
+      for (size_t row = 0; row < parcel->rows; ++row) {
+        values.is_null(row) ? out.set_null(row)
+                            : out.set(row, buffer.replace(0, values[row].size(), values[row].view()));
+      }
+      parcel->columns.back() = out.finish();
+      ports.emit(*std::move(parcel));
+    }
+  }
+
+ private:
+  Expr bytes_;
+};
+
+Expr digested_bytes(const FunctionCall& call, Builder& builder) {
+  const ValueSettings& settings = builder.settings();
+  Expr bytes = call.subject;
+  if (bytes->type != Type::Binary) {
+    const Expr text = fn::null_if(fn::is_null(bytes), format_value(bytes, *call.source, settings));
+    bytes = convert(text, Type::Binary, {.encoding = call.charset}, settings);
+  }
+  // Only sorted groups share their buffer.
+  if (call.target.version != Version::V23 || call.sorted_rows == nullptr) return bytes;
+  Schema schema = call.sorted_rows->schema;
+  const ColumnIndex added = schema.append({"buffer", Type::Binary});
+  *call.sorted_rows = builder.add(std::make_unique<Overlay>(bytes), {*call.sorted_rows}, schema);
+  return column_at(schema, added);
+}
+
+BoundFunction digest(const FunctionCall& call, DigestKind kind, bool is_hex, Builder& builder) {
+  const size_t buffer_size = call.target.version == Version::V23 ? early_buffer_size : 0;
+  const Type type = is_checksum(kind) ? Type::Integer : Type::String;
+  return plain(folded(digested_bytes(call, builder), type, [=](const Column& values, size_t count) {
     Digest all(kind);
     std::string buffer(buffer_size, '\0');
+    const ColumnView<Text> view = values.view<Text>();
     for (size_t row = 0; row < count; ++row) {
-      const std::string_view value = values.view<Text>()[row].view();
+      const std::string_view value = view[row].view();
       all.add(buffer_size == 0 ? value : buffer.replace(0, value.size(), value));
     }
     if (is_checksum(kind)) return constant_column(all.checksum());
@@ -127,7 +167,8 @@ BoundFunction digest(const FunctionCall& call, DigestKind kind, bool is_hex, con
 
 }  // namespace
 
-BoundFunction bind_function(const FunctionCall& call, const ValueSettings& settings) {
+BoundFunction bind_function(const FunctionCall& call, Builder& builder) {
+  const ValueSettings& settings = builder.settings();
   using enum Aggregation;
   static const std::map<std::string, std::pair<Aggregation, bool>> simple{
       {"countnonnull", {Count, false}}, {"countunique", {CountDistinct, true}},
@@ -145,7 +186,7 @@ BoundFunction bind_function(const FunctionCall& call, const ValueSettings& setti
     return plain(aggregate_of(function, call.subject, name.starts_with("count") ? Type::Integer : call.subject->type,
                               with_nulls));
   }
-  if (digests.contains(name)) return digest(call, digests.at(name), name.ends_with("sum"), settings);
+  if (digests.contains(name)) return digest(call, digests.at(name), name.ends_with("sum"), builder);
   if (name == "median") return median(call, settings);
   if (name == "modus") return plain(picked(call, settings, most_common));
   if (name != "sum" && name != "avg" && name != "stddev") throw invalid("{} is not an aggregate function", shown(name));

@@ -21,6 +21,7 @@ class Parameters {
   OptionSource source() const;
   // The resolved path of an expanded URL that names one local file.
   std::string path(std::string_view url) const;
+  const Variables& root() const { return root_; }
 
  private:
   struct Expansion;

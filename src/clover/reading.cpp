@@ -114,7 +114,7 @@ Stream read_records(NodeContext& node, const ReaderOptions& options, const Metad
   if (!options.incremental_file.empty())
     throw unsupported("incremental reading is not supported").at({.option = "incrementalFile"});
   const bool is_strict = options.policy == DataPolicy::Strict;
-  FileRows rows{.files = input_files(node, options.url),
+  FileRows rows{.files = source.files ? *source.files : input_files(node, options.url),
                 .columns = std::move(source.columns),
                 .file_fields = facts_of_file(),
                 .most_rows = count_or(is_strict ? options.most_records : 0, INT64_MAX),

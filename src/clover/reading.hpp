@@ -49,6 +49,7 @@ struct RecordSource {
   // For an error port: the record as it stands in the file, then perhaps the text of each of fields_in_file.
   std::vector<Expr> originals;
   Expr sheet_name;  // For the auto_filling of that name. May be unset.
+  std::optional<InputFiles> files;  // In place of those that the options name.
 };
 
 // Applies the options, and fills the fields that are not in the file. With RecordSource::originals it emits the bad

@@ -209,10 +209,12 @@ void FileSystem::put_in_place(Output& output) {
 
 void FileSystem::publish() {
   const std::lock_guard lock(mutex_);
-  for (const auto& [target, versions] : outputs_) {
+  for (; !outputs_.empty(); outputs_.erase(outputs_.begin())) {
+    const auto& [target, versions] = *outputs_.begin();
     Output* output = latest_closed(target);
     if (output == nullptr) throw std::logic_error("an output was never closed: " + target);
     put_in_place(*output);
+    for (const auto& version : versions) unlink(version->hidden.c_str());
   }
   outputs_.clear();
 }

@@ -12,6 +12,8 @@ struct Command {
   std::vector<std::string> words;  // No shell reads them. A program without a slash is looked for on the PATH.
   std::string folder;
   std::map<std::string, std::string, std::less<>> environment;  // On top of this process's.
+  std::string input_file = "/dev/null";
+  std::string output_file;  // If set, this existing file gets its standard output.
 };
 
 enum class OutputKind { Standard, Errors };

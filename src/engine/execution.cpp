@@ -1,11 +1,26 @@
 #include "engine/execution.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "connect/database/sessions.hpp"
+#include "engine/plan_passes.hpp"
 #include "engine/scheduler.hpp"
 
 namespace samovar {
+namespace {
+
+std::optional<Error> publish_for_outsiders(Plan& plan, int phase) {
+  const auto needs_files = [&](const Node& node) { return node.step->phase == phase && touches_any_file(node); };
+  try {
+    if (std::ranges::any_of(plan.nodes, needs_files)) plan.run.files.publish();
+  } catch (...) {
+    return current_error();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 Execution::Execution(Plan& plan, std::function<void()> on_failure) : plan_(plan), on_failure_(std::move(on_failure)) {}
 Execution::~Execution() = default;
@@ -20,7 +35,8 @@ std::optional<Error> Execution::run_phases(const std::stop_token& stop) {
   for (const int number : numbers) {
     const auto start = std::chrono::steady_clock::now();
     plan_.run.files.start_phase();
-    failure = scheduler_->run_phase(number);
+    failure = publish_for_outsiders(plan_, number);
+    if (!failure) failure = scheduler_->run_phase(number);
     phases_.push_back({number, !failure, start, std::chrono::steady_clock::now()});
     if (failure) break;
   }

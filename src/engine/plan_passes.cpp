@@ -54,6 +54,10 @@ std::vector<std::string> unread_fields(const Node::Port& port) {
 
 }  // namespace
 
+bool touches_any_file(const Node& node) {
+  return node.op && std::ranges::count(node.op->effects().files_written, any_file) > 0;
+}
+
 std::vector<Error> missing_files(const Plan& plan) {
   std::set<std::string> seen;
   std::vector<Error> problems;
@@ -69,8 +73,12 @@ std::vector<Error> missing_files(const Plan& plan) {
       if (std::ranges::none_of(plan.nodes, reads_too_early)) seen.insert(path);
     }
   }
+  int last_known_phase = INT32_MAX;
   for (const Node& node : plan.nodes) {
-    const Effects effects = node.op ? node.op->effects() : Effects();
+    if (touches_any_file(node)) last_known_phase = std::min(last_known_phase, node.step->phase);
+  }
+  for (const Node& node : plan.nodes) {
+    const Effects effects = node.op && node.step->phase <= last_known_phase ? node.op->effects() : Effects();
     for (const std::string& path : effects.files_read) {
       if (files.exists(path) || !seen.insert(path).second) continue;
       std::vector<std::string> others;

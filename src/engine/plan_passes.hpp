@@ -5,6 +5,11 @@
 // What is done with a whole plan before it runs.
 namespace samovar {
 
+// In Effects::files_written: the operator runs something that may read and write any file. The files of earlier phases
+// are published before it starts.
+constexpr std::string_view any_file = "*";
+bool touches_any_file(const Node& node);
+
 // The files and folders that operators need and that are not there.
 std::vector<Error> missing_files(const Plan& plan);
 

@@ -32,7 +32,8 @@ class OrderCheck final : public Stage {
 
   void run(Ports& ports) override {
     std::vector<Column> last;
-    for (uint64_t count = 0; auto parcel = ports.read();) {
+    uint64_t count = 0;
+    while (auto parcel = ports.read()) {
       const auto& keys = parcel->prepared_as<std::vector<Column>>();
       for (size_t row = count == 0 ? 1 : 0; row < parcel->rows; ++row) {
         const std::string_view problem = row == 0 ? fault(last, 0, keys, 0) : fault(keys, row - 1, keys, row);

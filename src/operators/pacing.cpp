@@ -1,5 +1,8 @@
 #include "operators/pacing.hpp"
 
+#include <future>
+#include <thread>
+
 #include "data/spool.hpp"
 
 namespace samovar {
@@ -113,6 +116,14 @@ Stream hold_until(Builder& builder, const Stream& input, std::string description
     wait(ports);
     while (auto parcel = ports.read()) ports.emit(*std::move(parcel));
   });
+}
+
+void run_until_cancelled(Ports& ports, const std::function<void(const std::stop_token&)>& work) {
+  std::packaged_task<void(std::stop_token)> task(work);
+  std::future<void> done = task.get_future();
+  const std::jthread thread(std::move(task));
+  while (done.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) ports.throw_if_cancelled();
+  done.get();
 }
 
 }  // namespace samovar

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "engine/plan.hpp"
 
 // Operators that decide when rows go on, and change none.
@@ -16,5 +18,8 @@ Stream delay_rows(Builder& builder, const Stream& input, std::chrono::millisecon
 Stream limit_rate(Builder& builder, const Stream& input, size_t rate, std::chrono::milliseconds period);
 // Every row, once `wait` has returned.
 Stream hold_until(Builder& builder, const Stream& input, std::string description, std::function<void(Ports&)> wait);
+
+// For a stage that waits for something outside: runs `work`, and asks it to stop if the run is cancelled.
+void run_until_cancelled(Ports& ports, const std::function<void(const std::stop_token&)>& work);
 
 }  // namespace samovar

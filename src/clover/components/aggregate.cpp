@@ -74,9 +74,9 @@ Expr constant_in(const std::string& text, const FieldMetadata& target, const Val
 }
 
 BoundFunction bind_source(const std::string& text, const FieldMetadata& target, const Options& options,
-                          const NodeContext& node, const KeyFields& key) {
+                          NodeContext& node, const KeyFields& key, Stream& rows) {
   const auto& [stream, metadata] = node.input();
-  FunctionCall call{"first", nullptr, nullptr, target, options.charset};
+  FunctionCall call{"first", nullptr, nullptr, target, options.charset, options.is_sorted ? &rows : nullptr};
   std::string argument = text;
   if (const size_t bracket = text.find('('); text.ends_with(')') && bracket != std::string::npos) {
     call.name = fold_case(trimmed(text.substr(0, bracket)));
@@ -92,7 +92,7 @@ BoundFunction bind_source(const std::string& text, const FieldMetadata& target, 
     call.subject = column_at(stream.schema, column);
     call.source = &metadata.fields[column];
   }
-  return bind_function(call, node.settings());
+  return bind_function(call, node);
 }
 
 Side groups_of(const Options& options, NodeContext& node, const KeyFields& fields) {
@@ -107,14 +107,15 @@ Side groups_of(const Options& options, NodeContext& node, const KeyFields& field
 void bind(const Options& options, NodeContext& node) {
   const KeyFields key = key_fields(node.input().metadata, options.key);
   const std::vector<FieldMetadata>& targets = node.output().fields;
-  const Side groups = groups_of(options, node, key);
+  Side groups = groups_of(options, node, key);
   const Place& place = (options.mapping.empty() ? options.functions : options.mapping).place;
   Grouping grouping{groups.key};
   std::vector<BoundFunction> functions;
   at_place(place, [&] {
     for (const std::string& source : assignments(options, node, key)) {
       const FieldMetadata& target = targets[functions.size()];
-      for (Aggregate aggregate : functions.emplace_back(bind_source(source, target, options, node, key)).aggregates) {
+      for (Aggregate aggregate :
+           functions.emplace_back(bind_source(source, target, options, node, key, groups.stream)).aggregates) {
         aggregate.field.name = target.name;
         grouping.aggregates.push_back(std::move(aggregate));
       }

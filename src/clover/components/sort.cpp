@@ -71,6 +71,7 @@ void bind_ext_sort(const Options& options, NodeContext& node) {
 const Component in_memory =
     define_component("SORT", bind_sort).ports(1, ComponentType::any_number).keeps_metadata().doc("Sorts records.");
 const Component external = define_component("EXT_SORT", bind_ext_sort)
+                               .also("FAST_SORT")
                                .ports(1, ComponentType::any_number)
                                .keeps_metadata()
                                .doc("Sorts records. Both sorts spill past the memory budget.");

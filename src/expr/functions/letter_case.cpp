@@ -90,6 +90,17 @@ void compose(std::string& out, std::string_view text) {
   normal_form->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink, nullptr, status);
 }
 
+void remove_accents(std::string& out, std::string_view text) {
+  std::string parts;
+  icu::StringByteSink<std::string> sink(&parts);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* normal_form = icu::Normalizer2::getNFDInstance(status);
+  normal_form->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink, nullptr, status);
+  for (std::string_view rest = parts; !rest.empty();) {
+    if (const char32_t point = take_code_point(rest); point < 0x300 || point > 0x36F) append_utf8(out, point);
+  }
+}
+
 void capitalise(std::string& out, std::string_view text) {
   for (bool starts_word = true; !text.empty();) {
     if (const char byte = text.front(); static_cast<signed char>(byte) >= 0) {

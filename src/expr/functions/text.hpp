@@ -21,6 +21,8 @@ std::string_view java_trimmed(std::string_view text);
 
 // Letters and their accents as single characters, where Unicode has such (NFC).
 void compose(std::string& out, std::string_view text);
+// Takes characters apart (NFD), and drops the accents of U+0300 to U+036F.
+void remove_accents(std::string& out, std::string_view text);
 
 void reverse(std::string& out, std::string_view text);
 // Digits of any script.
