@@ -62,8 +62,12 @@ Aggregate bind_aggregate(const AggregateOption& option, const Fields& fields, St
       return made(Aggregation::Deviation, number());
     case SampleDeviation:
       return made(Aggregation::SampleDeviation, number());
-    case Minimum:
-      return made(Aggregation::Minimum, subject.value, step.variables().is_on("KETTLE_AGGREGATION_MIN_NULL_IS_VALUED"));
+    case Minimum: {
+      // Kettle skips only the nulls that it has converted.
+      const bool is_lazy = fields.schema()[require(fields.schema(), option.subject)].unconverted.has_value();
+      return made(Aggregation::Minimum, subject.value,
+                  is_lazy || step.variables().is_on("KETTLE_AGGREGATION_MIN_NULL_IS_VALUED"));
+    }
     case Maximum:
       return made(Aggregation::Maximum, subject.value);
     case CountValues:
