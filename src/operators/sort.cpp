@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/key_order.hpp"
 #include "operators/sort/sorter.hpp"
 
 namespace samovar {
@@ -24,17 +25,36 @@ class Sort final : public Stage {
   }
 
   void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
-    parcel.prepared = std::make_shared<PackedRows>(packer_->pack(Evaluation(parcel, errors)(key_), parcel));
+    const Column keys = Evaluation(parcel, errors)(key_);
+    const ColumnView<Text> view = keys.view<Text>();
+    size_t ordered = 1;
+    while (ordered < parcel.rows && compare_keys(view[ordered - 1], view[ordered]) <= 0) ++ordered;
+    parcel.prepared =
+        std::make_shared<Prepared>(Prepared{packer_->pack(keys, parcel), std::string(view[0].view()),
+                                            std::string(view[parcel.rows - 1].view()), ordered == parcel.rows});
     parcel.columns.clear();
   }
 
   void run(Ports& ports) override {
     sorting::Sorter sorter(packer_, ports);
-    while (const auto parcel = ports.read()) sorter.add(std::move(parcel->prepared_as<PackedRows>()));
-    sorter.emit();
+    bool is_in_order = true;
+    for (std::string last_key; const auto parcel = ports.read();) {
+      auto& block = parcel->prepared_as<Prepared>();
+      is_in_order = is_in_order && block.is_in_order && last_key <= block.first_key;
+      last_key = std::move(block.last_key);
+      sorter.add(std::move(block.rows));
+    }
+    is_in_order ? sorter.emit_as_added() : sorter.emit();
   }
 
  private:
+  // The inputs of merges and joins are usually in order already, though the plan cannot prove it.
+  struct Prepared {
+    PackedRows rows;
+    std::string first_key, last_key;
+    bool is_in_order;
+  };
+
   std::vector<Type> types_;
   Key parts_;
   Expr key_;

@@ -208,3 +208,28 @@ def test_each_partition_has_a_copy_of_the_step(samovar, ktr, method, files):
     ktr.grid("letter", "abcd").step("Dummy", partitioning=partitioning)
     samovar.run(ktr.step("TextFileOutput", partitioning=partitioning, file={"name": "out", "haspartno": True}))
     assert {name: samovar.read(f"out_{name}") for name in files} == files
+
+
+def edit_distance(a, b, swaps):
+    table = [[i + j for j in range(len(b) + 1)] for i in range(len(a) + 1)]
+    for i in range(1, len(a) + 1):
+        for j in range(1, len(b) + 1):
+            table[i][j] = min(table[i - 1][j] + 1, table[i][j - 1] + 1, table[i - 1][j - 1] + (a[i - 1] != b[j - 1]))
+            if swaps and i > 1 and j > 1 and a[i - 1] == b[j - 2] and a[i - 2] == b[j - 1]:
+                table[i][j] = min(table[i][j], table[i - 2][j - 2] + 1)
+    return table[-1][-1]
+
+
+def test_edit_distances_of_texts_on_both_sides_of_a_word(samovar, ktr):
+    random = Random(2)
+
+    def text():
+        return "".join(random.choices(random.choice(["ab", "abcé", "ab漢"]), k=random.choice([1, 2, 5, 9, 63, 64, 65])))
+
+    pairs = [[text(), text()] for _ in range(200)]
+    common = {"field_a": "a", "field_b": "b", "value_type": "Integer"}
+    lines = [
+        {"field_name": kind, "calc_type": kind, **common} for kind in ("LEVENSHTEIN_DISTANCE", "DAMERAU_LEVENSHTEIN")
+    ]
+    ktr.grid("a, b", pairs).step("Calculator", calculation=lines)
+    assert samovar.rows(ktr) == [[a, b, edit_distance(a, b, False), edit_distance(a, b, True)] for a, b in pairs]

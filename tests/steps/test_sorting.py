@@ -69,3 +69,12 @@ def test_a_missing_spill_folder_is_named(samovar, ktr):
     samovar.env["TMPDIR"] = str(samovar.folder / "absent")
     log = samovar.fails(ktr, *SPILLING)
     assert "absent" in log and "SortRows" in log
+
+
+@pytest.mark.parametrize("options", [(), SPILLING, ("--batch-rows", "50")])
+@pytest.mark.parametrize("moved", [0, 50, 75])
+def test_rows_in_order_or_nearly_so(samovar, ktr, options, moved):
+    rows = [[i // 3, i] for i in range(9000)]
+    rows = rows[moved:] + rows[:moved]
+    read_table(samovar, ktr, "In", "key:Integer, id:Integer", rows).step("SortRows", fields=by("key"))
+    assert samovar.run(ktr, *options).streams["SortRows"].rows == sorted(rows, key=lambda row: row[0])

@@ -3,6 +3,8 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -20,8 +22,30 @@ void require_comparable(std::u16string_view a, std::u16string_view b) {
   }
 }
 
+// Myers's method, with Hyyrö's term for swaps: a word holds a whole column of the table, as differences between its
+// cells. `b` has 1 to 64 units, all below 256.
+template <bool Swaps>
+int64_t distance_in_one_word(std::u16string_view a, std::u16string_view b) {
+  thread_local std::array<uint64_t, 256> places{};
+  for (size_t j = 0; j < b.size(); ++j) places[b[j]] |= uint64_t{1} << j;
+  uint64_t rises = ~uint64_t{0}, falls = 0, same = 0, earlier_matches = 0;
+  for (const char16_t unit : a) {
+    const uint64_t matches = unit < places.size() ? places[unit] : 0;
+    const uint64_t swaps = Swaps ? ((~same & matches) << 1) & earlier_matches : 0;
+    same = (((matches & rises) + rises) ^ rises) | matches | falls | swaps;
+    const uint64_t grew = ((falls | ~(same | rises)) << 1) | 1, shrank = (rises & same) << 1;
+    rises = shrank | ~(same | grew);
+    falls = same & grew;
+    earlier_matches = matches;
+  }
+  for (const char16_t unit : b) places[unit] = 0;
+  const size_t unused = 64 - b.size();
+  return std::ssize(a) + std::popcount(rises << unused) - std::popcount(falls << unused);
+}
+
 template <bool Swaps>
 int64_t edit_distance(std::u16string_view a, std::u16string_view b) {
+  if (!b.empty() && b.size() <= 64 && std::ranges::max(b) < 256) return distance_in_one_word<Swaps>(a, b);
   require_comparable(a, b);
   thread_local std::vector<uint32_t> cells;
   const size_t width = b.size() + 1;

@@ -83,17 +83,23 @@ void write_numbers(std::string& out, std::string_view hash) {
 
 // The hash is read as UTF-8, and each UTF-16 unit gives its low byte.
 void write_compatible_hex(std::string& out, std::string_view hash) {
-  std::string text;
+  std::array<char, 64> low_bytes{};
+  size_t count = 0;
   while (!hash.empty()) {
     const auto continues = [&](size_t at) { return at < hash.size() && (hash[at] & 0xC0) == 0x80; };
-    if (hash.front() == '\xED' && continues(1) && (hash[1] & 0x20) != 0) {  // Java takes a surrogate for one error.
+    char32_t point = 0xFFFD;
+    if (const auto first = static_cast<uint8_t>(hash.front()); first < 0xC0 || !continues(1)) {
+      point = first < 0x80 ? first : point;
+      hash.remove_prefix(1);
+    } else if (first == 0xED && (hash[1] & 0x20) != 0) {  // Java takes a surrogate for one error.
       hash.remove_prefix(continues(2) ? 3 : 2);
-      text += "\uFFFD";
     } else {
-      append_utf8(text, take_code_point(hash));
+      point = take_code_point(hash);
     }
+    if (point > 0xFFFF) low_bytes.at(count++) = static_cast<char>((point - 0x10000) >> 10);
+    low_bytes.at(count++) = static_cast<char>(point);
   }
-  for (const char16_t unit : fn::to_utf16(text)) fn::append_upper_hex(out, std::string(1, static_cast<char>(unit)));
+  fn::append_upper_hex(out, {low_bytes.data(), count});
 }
 
 Expr sum_of(const Expr& bytes, const Options& options, const ValueSettings& settings) {

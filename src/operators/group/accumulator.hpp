@@ -26,6 +26,8 @@ class Accumulator {
 // `aggregate` must outlive the result.
 std::unique_ptr<Accumulator> make_accumulator(const Aggregate& aggregate);
 std::unique_ptr<Accumulator> make_picker(const Aggregate& aggregate);
+// Quicker, if add() is called only once.
+std::unique_ptr<Accumulator> make_for_one_batch(const Aggregate& aggregate);
 std::unique_ptr<Accumulator> make_collector(const Aggregate& aggregate);
 // Null for an aggregate that compares no keys.
 Expr key_for(const Aggregate& aggregate, const ValueSettings& settings);

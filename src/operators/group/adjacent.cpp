@@ -58,7 +58,7 @@ class GroupAdjacent final : public grouping::GroupStage {
   Batch whole_groups(const Parcel& parcel, RowIndex first, RowIndex end) const {
     const Batch rows = parcel.slice(first, end - first);
     const Selection groups = number_runs(parcel.prepared_as<Selection>(), first, end);
-    Accumulators accumulators(grouping_.aggregates);
+    Accumulators accumulators(grouping_.aggregates, true);
     accumulators.add(rows, groups, groups.back() + 1);
     const Batch results = accumulators.results(0, groups.back() + 1);
     return passed_ ? beside(rows, accumulators.for_rows(rows, groups, results)) : results;

@@ -4,8 +4,10 @@
 
 namespace samovar::grouping {
 
-Accumulators::Accumulators(const std::vector<Aggregate>& aggregates) : declared_(aggregates.size()) {
-  for (const Aggregate& aggregate : aggregates) all_.push_back(make_accumulator(aggregate));
+Accumulators::Accumulators(const std::vector<Aggregate>& aggregates, bool gets_one_batch)
+    : declared_(aggregates.size()) {
+  for (const Aggregate& aggregate : aggregates)
+    all_.push_back(gets_one_batch ? make_for_one_batch(aggregate) : make_accumulator(aggregate));
 }
 
 void Accumulators::also_pick(const Aggregate& aggregate) { all_.push_back(make_picker(aggregate)); }

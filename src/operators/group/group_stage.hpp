@@ -7,7 +7,7 @@ namespace samovar::grouping {
 // All aggregates of many groups. A batch that it reads starts with the columns that GroupStage::prepare makes.
 class Accumulators {
  public:
-  explicit Accumulators(const std::vector<Aggregate>& aggregates);
+  explicit Accumulators(const std::vector<Aggregate>& aggregates, bool gets_one_batch = false);
 
   // Adds one that picks from the batch's last column.
   void also_pick(const Aggregate& aggregate);

@@ -65,6 +65,31 @@ class Picker : public WithStates<Picked<T>> {
   }
 };
 
+// First or Last among the rows of one batch, so that no value need be copied.
+class RowPicker final : public Accumulator {
+ public:
+  explicit RowPicker(const Aggregate& aggregate) : aggregate_(aggregate) {}
+
+  void add(const Input& input, size_t group_count) override {
+    values_ = input.values;
+    rows_.assign(group_count, no_row);
+    const size_t count = input.groups.size();
+    for (size_t i = 0; i < count; ++i) {
+      const size_t row = aggregate_.function == Aggregation::Last ? i : count - 1 - i;
+      if (aggregate_.with_nulls || !values_.is_null(row)) rows_[input.groups[row]] = row;
+    }
+  }
+  Column result(size_t first, size_t count) const override {
+    return gather(values_, std::span(rows_).subspan(first, count));
+  }
+  size_t bytes() const override { return rows_.size() * sizeof(RowIndex); }
+
+ private:
+  const Aggregate& aggregate_;
+  Column values_;
+  Selection rows_;
+};
+
 // For integers, dates and numbers.
 template <bool IsNumber, bool IsMaximum>
 class DirectExtreme final : public Picker<int64_t> {
@@ -122,6 +147,11 @@ Expr key_for(const Aggregate& aggregate, const ValueSettings& settings) {
   Ordering ascending = aggregate.ordering;
   ascending.descending = false;
   return compares ? encode_key({{aggregate.subject, ascending}}, settings) : nullptr;
+}
+
+std::unique_ptr<Accumulator> make_for_one_batch(const Aggregate& aggregate) {
+  const bool picks_a_row = aggregate.function == Aggregation::First || aggregate.function == Aggregation::Last;
+  return picks_a_row ? std::make_unique<RowPicker>(aggregate) : make_accumulator(aggregate);
 }
 
 std::unique_ptr<Accumulator> make_picker(const Aggregate& aggregate) {

@@ -67,6 +67,17 @@ void Sorter::emit(LateBucket bucket) {
   });
 }
 
+void Sorter::emit_as_added() {
+  if (!runs_.empty()) return emit();
+  for (PackedRows& block : blocks_) {
+    ports_.emit_later([packer = packer_, memory = memory_, block = std::move(block)](Output& output) {
+      std::vector<const char*> rows;
+      RowLayout::list_rows(block.bytes, rows);
+      output.ports[0] = packer->unpack(std::move(rows), block.owner);
+    });
+  }
+}
+
 void Sorter::emit() {
   if (runs_.empty()) {
     for (LateBucket& bucket : take_buckets()) emit(std::move(bucket));

@@ -14,6 +14,8 @@ class Sorter {
   void add(PackedRows rows);
   // Emits all rows on the stage's first output.
   void emit();
+  // The same, quicker, for rows that were added in their order.
+  void emit_as_added();
 
  private:
   size_t bucket_rows() const;
