@@ -35,7 +35,7 @@ void store_list(std::span<const Value> values, Kind kind, std::string& out) {
 }
 
 // Applies one of the conversions of values.hpp to a single value.
-Column through(decltype(parse_value)* conversion, std::string_view name, const FieldMetadata& field,
+Column through(decltype(format_value)* conversion, std::string_view name, const FieldMetadata& field,
                const Column& value, const Environment& environment) {
   const auto compiled = std::static_pointer_cast<const Expr>(
       environment.cached(fmt::format("{} {}", name, static_cast<const void*>(&field)), [&] {
@@ -224,7 +224,10 @@ void read_field(const FieldMetadata& field, std::string_view text, Value& out, c
     out.start_text() += text;
     return;
   }
-  load_value(through(parse_value, "read", field, constant_text(text), environment), 0, item_kind(field), out);
+  const auto parse = [](const Expr& value, const FieldMetadata& target, const ValueSettings& settings) {
+    return parse_value(value, target, settings);
+  };
+  load_value(through(parse, "read", field, constant_text(text), environment), 0, item_kind(field), out);
 }
 
 size_t field_position(const Metadata& metadata, const Value& key) {
