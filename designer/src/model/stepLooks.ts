@@ -29,7 +29,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   [
     "Input",
     icon.FileText,
-    "CsvInput:CSV input,TextFileInput,FixedInput:Fixed-width input,DATA_READER,DELIMITED_DATA_READER,FIXLEN_DATA_READER:Fixed-length data reader,MULTI_LEVEL_READER,LoadFileInput:Load file content,PropertyInput,ParallelGzipCsvInput:Gzip CSV input",
+    "CsvInput:CSV input,TextFileInput,FixedInput:Fixed-width input,DATA_READER,DELIMITED_DATA_READER,FIXLEN_DATA_READER:Fixed-length data reader,MULTI_LEVEL_READER:Multi-level reader,LoadFileInput:Load file content,PropertyInput,ParallelGzipCsvInput:Gzip CSV input,OldTextFileInput:Text file input (old)",
   ],
   [
     "Input",
@@ -44,8 +44,8 @@ const table: [Category, icon.LucideIcon, string][] = [
   ],
   ["Input", icon.Grid3x3, "DataGrid,RowGenerator:Generate rows,DATA_GENERATOR,Injector"],
   ["Input", icon.Dices, "RandomValue,RandomCCNumberGenerator:Random card number"],
-  ["Input", icon.Info, "SystemInfo,StepMetastructure:Stream structure,StepsMetrics:Step metrics"],
-  ["Input", icon.Box, "CubeInput,CLOVER_READER,ParquetInput"],
+  ["Input", icon.Info, "SystemInfo:Get system info,StepMetastructure:Stream structure,StepsMetrics:Step metrics"],
+  ["Input", icon.Box, "CubeInput:Deserialize from file,CLOVER_READER,ParquetInput"],
   [
     "Output",
     icon.FileOutput,
@@ -54,11 +54,11 @@ const table: [Category, icon.LucideIcon, string][] = [
   [
     "Output",
     icon.FileSpreadsheet,
-    "TypeExitExcelWriterStep:Excel writer,ExcelOutput,XLS_WRITER:XLS writer,SPREADSHEET_WRITER",
+    "TypeExitExcelWriterStep:Excel writer,ExcelOutput,XLS_WRITER:XLS writer,SPREADSHEET_WRITER,DBF_DATA_WRITER:DBF writer",
   ],
   ["Output", icon.Braces, "JsonOutput,JSON_WRITER"],
   ["Output", icon.CodeXml, "XMLOutput:XML output,XML_WRITER,EXT_XML_WRITER"],
-  ["Output", icon.Box, "CubeOutput,CLOVER_WRITER,ParquetOutput"],
+  ["Output", icon.Box, "CubeOutput:Serialize to file,CLOVER_WRITER,ParquetOutput"],
   ["Output", icon.Trash2, "TRASH"],
   ["Database", icon.Database, "TableInput,DB_INPUT_TABLE:Table input,DynamicSQLRow:Dynamic SQL row,GetTableNames"],
   [
@@ -69,7 +69,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   [
     "Database",
     icon.RefreshCw,
-    "InsertUpdate:Insert or update,Update,SynchronizeAfterMerge,DimensionLookup,CombinationLookup",
+    "InsertUpdate:Insert or update,Update,SynchronizeAfterMerge,DimensionLookup:Dimension lookup or update,CombinationLookup:Combination lookup or update",
   ],
   ["Database", icon.Eraser, "Delete,TRUNCATE_TABLES"],
   [
@@ -83,11 +83,11 @@ const table: [Category, icon.LucideIcon, string][] = [
     "ExecSQL:Execute SQL,SQL:Execute SQL,DB_EXECUTE:Execute SQL,ExecSQLRow:Execute SQL from rows,DBProc:Call procedure",
   ],
   ["Transform", icon.Columns3, "SelectValues,REFORMAT"],
-  ["Transform", icon.ArrowDownAZ, "SortRows,EXT_SORT:Sort,SORT:Sort in memory,FAST_SORT"],
+  ["Transform", icon.ArrowDownAZ, "SortRows,EXT_SORT:Sort,SORT:Sort in memory,FAST_SORT,SORT_WITHIN_GROUPS"],
   ["Transform", icon.Calculator, "Calculator,NumberRange"],
   ["Transform", icon.Pin, "Constant:Add constants,SetValueConstant:Set to a constant,SetValueField:Set to a field"],
   ["Transform", icon.ListOrdered, "Sequence:Add sequence,FieldsChangeSequence:Number within groups"],
-  ["Transform", icon.Replace, "ValueMapper,ReplaceString:Replace in string,IfNull:If null,NullIf"],
+  ["Transform", icon.Replace, "ValueMapper,ReplaceString:Replace in string,IfNull:Replace nulls,NullIf:Set to null"],
   ["Transform", icon.Type, "StringOperations,ConcatFields:Concatenate fields,KEY_GEN:Key generator"],
   ["Transform", icon.Scissors, "StringCut,FieldSplitter:Split field,SplitFieldToRows3:Split field to rows"],
   ["Transform", icon.Regex, "RegexEval:Regular expression"],
@@ -96,7 +96,11 @@ const table: [Category, icon.LucideIcon, string][] = [
     icon.Fingerprint,
     "Unique:Unique rows,UniqueRowsByHashSet:Unique rows by hash,DEDUP:Unique rows,CheckSum:Checksum",
   ],
-  ["Transform", icon.Rows3, "Normaliser,Denormaliser,Flattener,NORMALIZER,DENORMALIZER,ClosureGenerator"],
+  [
+    "Transform",
+    icon.Rows3,
+    "Normaliser:Row normalizer,Denormaliser:Row denormalizer,Flattener:Row flattener,NORMALIZER,DENORMALIZER,ClosureGenerator",
+  ],
   ["Transform", icon.CodeXml, "AddXML:Add XML,XMLJoin:XML join,XSLT:XSLT,TypeExitEdi2XmlStep:EDIFACT to XML"],
   ["Transform", icon.KeyRound, "SymmetricCryptoTrans:Encrypt or decrypt,SecretKeyGenerator"],
   ["Flow", icon.Filter, "FilterRows,EXT_FILTER:Filter,FILTER:Simple filter,JavaFilter,SampleRows,ReservoirSampling"],
@@ -104,7 +108,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   ["Flow", icon.Circle, "Dummy"],
   ["Flow", icon.Copy, "CloneRow,SIMPLE_COPY"],
   ["Flow", icon.ListPlus, "Append:Append streams,PrioritizeStreams,CONCATENATE,SIMPLE_GATHER"],
-  ["Flow", icon.Hourglass, "Delay,DELAY:Wait,PACEMAKER,BlockingStep,BlockUntilStepsFinish"],
+  ["Flow", icon.Hourglass, "Delay,DELAY:Wait,PACEMAKER,SPEED_LIMITER,BlockingStep,BlockUntilStepsFinish"],
   ["Flow", icon.Flag, "DetectLastRow,DetectEmptyStream"],
   ["Job", icon.Play, "SPECIAL:Start"],
   [
@@ -115,9 +119,13 @@ const table: [Category, icon.LucideIcon, string][] = [
   ["Job", icon.Network, "JOB,JobExecutor:Run job"],
   ["Job", icon.CircleCheck, "SUCCESS"],
   ["Job", icon.OctagonX, "ABORT,Abort"],
-  ["Job", icon.ScrollText, "WRITE_TO_LOG,WriteToLog,MSGBOX_INFO:Message"],
+  ["Job", icon.ScrollText, "WRITE_TO_LOG,WriteToLog,MSGBOX_INFO:Show message"],
   ["Job", icon.Variable, "GetVariable:Get variables,SetVariable:Set variables,SET_VARIABLES"],
-  ["Job", icon.ArrowRightLeft, "RowsToResult,RowsFromResult,FilesToResult,FilesFromResult"],
+  [
+    "Job",
+    icon.ArrowRightLeft,
+    "RowsToResult:Copy rows to result,RowsFromResult:Get rows from result,FilesToResult:Set files in result,FilesFromResult:Get files from result,ADD_RESULT_FILENAMES:Add files to result,DELETE_RESULT_FILENAMES:Remove files from result,COPY_MOVE_RESULT_FILENAMES:Process result files",
+  ],
   [
     "Join",
     icon.Merge,
@@ -133,7 +141,41 @@ const table: [Category, icon.LucideIcon, string][] = [
   ],
   ["Script", icon.SquareFunction, "Formula"],
   ["Script", icon.Terminal, "SHELL,ExecProcess:Run command,SYS_EXECUTE:Run command"],
-  ["Check", icon.Scale, "SIMPLE_EVAL:Simple evaluation"],
+  ["Check", icon.Scale, "SIMPLE_EVAL:Simple evaluation,EVAL_FILES_METRICS:Evaluate file metrics"],
+  [
+    "Check",
+    icon.ShieldCheck,
+    "Validator:Data validator,MailValidator:Mail address validator,CreditCardValidator:Card number validator,CHECK_FOREIGN_KEY,SEQUENCE_CHECKER:Check sort order",
+  ],
+  ["Check", icon.CodeXml, "XSDValidator:XSD validator,XSD_VALIDATOR,DTD_VALIDATOR,XML_WELL_FORMED:XML is well formed"],
+  [
+    "Files",
+    icon.Search,
+    "GetFileNames,GetFilesRowsCount:Count rows in files,FileExists,FILE_EXISTS,FILES_EXIST,FileLocked:File is locked,CHECK_FILES_LOCKED:Files are unlocked",
+  ],
+  [
+    "Files",
+    icon.Files,
+    "COPY_FILES,MOVE_FILES,ProcessFiles,CREATE_FILE,WRITE_TO_FILE,ChangeFileEncoding,DOS_UNIX_CONVERTER:Convert line ends",
+  ],
+  ["Files", icon.Folder, "CREATE_FOLDER,GetSubFolders:Get subfolders,FOLDER_IS_EMPTY"],
+  ["Files", icon.Trash2, "DELETE_FILE,DELETE_FILES,DELETE_FOLDERS"],
+  ["Files", icon.FileArchive, "ZIP_FILE:Zip files,ZipFile:Zip files,UNZIP:Unzip files"],
+  ["Files", icon.GitCompare, "FILE_COMPARE:Compare files,FOLDERS_COMPARE:Compare folders"],
+  ["Files", icon.Hourglass, "WAIT_FOR_FILE"],
+  [
+    "Network",
+    icon.Globe,
+    "Rest:REST client,HTTP:HTTP client,HTTPPOST:HTTP POST,HTTP_CONNECTOR,WebServiceLookup,WebServiceAvailable,WEBSERVICE_AVAILABLE:Web service available,PING,TELNET,SYSLOG:Send to syslog,SyslogMessage:Send to syslog",
+  ],
+  ["Network", icon.Mail, "MAIL:Send mail,Mail:Send mail,EMAIL_SENDER:Send mail,MailInput,GET_POP:Get mail"],
+  [
+    "Network",
+    icon.CloudUpload,
+    "SFTP:SFTP download,SFTPPUT:SFTP upload,SFTPPut:SFTP upload,FTP:FTP download,FTP_PUT:FTP upload,FTP_DELETE:FTP delete,FTPS_GET:FTPS download,FTPS_PUT:FTPS upload",
+  ],
+  ["Network", icon.Terminal, "SSH:Run SSH commands"],
+  ["Network", icon.Network, "LDAPInput:LDAP input,LDAPOutput:LDAP output,LDAP_READER,LDAP_WRITER"],
 ];
 
 /** For all other types, by the words in their ids. */
@@ -153,7 +195,7 @@ const rules: [RegExp, Category, icon.LucideIcon][] = [
 ];
 
 const inWords = (id: string): string =>
-  labelOf(id).replace(/\b(s?ftps?|ssh|ldap|jms|dtd|db2?|pgp)\b/gi, (word) => word.toUpperCase());
+  labelOf(id).replace(/\b(s?ftps?|ssh|ldap|jms|dtd|dbf|db2?|pgp)\b/gi, (word) => word.toUpperCase());
 
 const known = new Map(
   table.flatMap(([category, picture, items]) =>
