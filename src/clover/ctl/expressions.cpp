@@ -213,7 +213,7 @@ std::optional<Node> Parser::host_call(std::string_view name) {
       if (all.empty() || all[0].op != Op::Constant) throw unsupported("{} needs the entry's name in quotes", name);
       Node entry = host_.read_entry(all[0].value.text);
       if (name == "read_dict" || name == "dict_get_str") return checker_.call("as text", nodes(std::move(entry)));
-      return host_.write_entry(std::move(entry), all.size() > 1 ? std::move(all[1]) : checker_.constant({}));
+      return host_.write_entry(entry, all.size() > 1 ? std::move(all[1]) : checker_.constant({}));
     });
   }
   if (name != "sequence" && name != "lookup" && name != "lookup_next" && name != "lookup_found" &&

@@ -162,7 +162,7 @@ Node Host::read_entry(std::string_view name) {
   return checker_.call_with(get_entry, entry, type_of_field(entry->metadata()), {});
 }
 
-Node Host::write_entry(Node entry, Node value) {
+Node Host::write_entry(const Node& entry, Node value) {
   return checker_.call_with(set_entry, entry.data, entry.type, nodes(checker_.converted(std::move(value), entry.type)));
 }
 

@@ -20,7 +20,7 @@ class Host {
   Node lookup(const std::string& name, std::string_view method, std::vector<Node> arguments);
   Node read_entry(std::string_view name);
   // `entry` is what read_entry gave.
-  Node write_entry(Node entry, Node value);
+  Node write_entry(const Node& entry, Node value);
   static bool is_entry(const Node& node);
 
  private:

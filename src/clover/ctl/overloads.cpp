@@ -90,11 +90,10 @@ std::string describe(const std::vector<Node>& arguments) {
 
 // Functions of Clover that are not here.
 bool is_left_out(std::string_view name) {
-  return std::ranges::count(split("eval eval_exp xml2json json2xml escapeUrl unescapeUrl toAbsolutePath toProjectUrl "
-                                  "getRawParamValue getParamValues "
-                                  "getRawParamValues getJavaProperties metaphone NYSIIS",
-                                  " "),
-                            name) > 0;
+  constexpr std::array names{
+      "eval",           "eval_exp",          "xml2json",  "json2xml", "getRawParamValue", "getRawParamValues",
+      "getParamValues", "getJavaProperties", "metaphone", "NYSIIS"};
+  return std::ranges::count(names, name) > 0;
 }
 
 }  // namespace

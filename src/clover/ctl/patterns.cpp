@@ -2,6 +2,8 @@
 
 #include "base/strings.hpp"
 #include "clover/ctl/library.hpp"
+#include "connect/curl.hpp"
+#include "expr/functions/escapes.hpp"
 #include "expr/functions/logic.hpp"
 #include "expr/regex/java_regex.hpp"
 
@@ -72,11 +74,42 @@ void is_number(const Call& call) {
 
 enum class UrlPart { Whole, Protocol, User, Host, Port, Path, Query, Fragment };
 
-template <UrlPart Part>
-void url_part(const Call& call) {
+JavaRegex::Match match_url(const Call& call) {
   constexpr View url =
       R"((?is)(https?|s?ftp|file|jar|mailto|scp|smb|s3|sandbox|zip|gzip|tar):(?://(?:([^/?#]*)@)?(\[[^\]]*\]|[^:/?#]*)(?::(\d{0,9}))?(?=[/?#]|$)|(?!//))([^?#]*)(?:\?([^#]*))?(?:#(.*))?)";
-  const JavaRegex::Match match = regex_of(call, url, true).find(call.text(0));
+  return regex_of(call, url, true).find(call.text(0));
+}
+
+JavaRegex::Match require_url(const Call& call) {
+  if (const JavaRegex::Match match = match_url(call)) return match;
+  throw invalid("the text is not a URL");  // It may hold a password.
+}
+
+// Each part keeps the marks that may stand in it, as in Java's URI.
+void escape_url(const Call& call) {
+  const JavaRegex::Match match = require_url(call);
+  const View url = call.text(0);
+  std::string& out = call.out();
+  size_t done = 0;
+  for (const auto& [part, marks] :
+       {std::pair(UrlPart::User, ""), {UrlPart::Path, "@/"}, {UrlPart::Query, "@/?[]"}, {UrlPart::Fragment, "@/?[]"}}) {
+    const std::optional<View> text = match.group(url, static_cast<size_t>(part));
+    if (!text) continue;
+    const auto begin = static_cast<size_t>(text->data() - url.data());
+    out.append(url.substr(done, begin - done)).append(percent_encoded(*text, std::string("!'()*;:&=+$,") + marks));
+    done = begin + text->size();
+  }
+  out += url.substr(done);
+}
+
+void unescape_url(const Call& call) {
+  require_url(call);
+  fn::decode_url(call.out(), replace_all(call.text(0), "+", "%2B"));
+}
+
+template <UrlPart Part>
+void url_part(const Call& call) {
+  const JavaRegex::Match match = match_url(call);
   const View part = match ? match.group(call.text(0), static_cast<size_t>(Part)).value_or("") : "";
   if (Part == UrlPart::Whole) return call.give_flag(static_cast<bool>(match));
   if (Part == UrlPart::Port) return call.give(match ? parse_integer(part).value_or(-1) : -2);
@@ -96,6 +129,8 @@ constexpr auto functions = std::to_array<Builtin>({
     {"12 find(ss;i)S", find_all},
     {"2 matchGroups(s!s)S", match_groups},
     {"12 is_number|isNumber|isDecimal(s?)b", is_number},
+    {"2 escapeUrl(s)s", escape_url},
+    {"2 unescapeUrl(s)s", unescape_url},
     {"2 isUrl(s?)b", url_part<UrlPart::Whole>},
     {"2 getUrlProtocol(s?)s", url_part<UrlPart::Protocol>},
     {"2 getUrlUserInfo(s?)s", url_part<UrlPart::User>},

@@ -10,10 +10,11 @@ namespace {
 // Errors in a file name it.
 void parse_source(Program& program, std::string name, std::string text, Checker& checker, Host& host,
                   std::vector<Node>& top_level) {
+  const std::string place = name.empty() ? "" : shown(name) + ", ";
   try {
-    Parser(program, program.sources.emplace_back(name, std::move(text)), checker, host).script(top_level);
+    Parser(program, program.sources.emplace_back(std::move(name), std::move(text)), checker, host).script(top_level);
   } catch (Error& error) {
-    if (!name.empty()) error.message = fmt::format("{}, {}", shown(name), error.message);
+    error.message.insert(0, place);
     throw;
   }
 }

@@ -4,6 +4,7 @@
 #include "base/strings.hpp"
 #include "clover/ctl/library.hpp"
 #include "clover/graph.hpp"
+#include "connect/paths.hpp"
 
 // Functions that write to the log or read the graph.
 namespace samovar::clover::ctl {
@@ -60,6 +61,21 @@ void environment_variables(const Call& call) {
   }
 }
 
+// Nothing for the address of a remote file.
+std::optional<std::string> absolute_path(std::string_view url) {
+  if (url.find(":/") != std::string_view::npos && !url.starts_with("file:")) return std::nullopt;
+  return local_path(url.empty() ? "." : url, {});
+}
+
+void to_absolute_path(const Call& call) {
+  if (const auto path = absolute_path(call.text(0))) call.give_text(*path);
+}
+
+void to_project_url(const Call& call) {
+  const auto path = absolute_path(call.text(0));
+  call.give_text(path ? "file:" + *path : call.text(0));
+}
+
 constexpr auto functions = std::to_array<Builtin>({
     {"12^ print_err|printErr(o?;b)v", [](const Call& c) { write_log(c, LogLevel::Minimal, c[0]); }},
     {"12^ print_log|printLog(uo?)v", print_log},
@@ -71,6 +87,8 @@ constexpr auto functions = std::to_array<Builtin>({
     {"2 getParamValue(s!)s", parameter_value},
     {"2 resolveParams(s!;bb)s", resolve_parameters},
     {"2 getComponentProperty(s!)s", component_property},
+    {"2 toAbsolutePath(s)s", to_absolute_path},
+    {"2 toProjectUrl(s!)s", to_project_url},
     {"2 getEnvironmentVariables()M", environment_variables},
 });
 
