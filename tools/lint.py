@@ -77,6 +77,10 @@ def main() -> int:
         results.append(succeeds("ruff", "format", *([] if args.fix else ["--diff"]), *ruff))
     if python and not args.fix:
         results.append(succeeds("mypy", "--no-error-summary"))
+    if modules := [path for path in files if path.suffix == ".js" and path.is_relative_to(ROOT / "src")]:
+        programs, mode = ROOT / "designer" / "node_modules" / ".bin", "--write" if args.fix else "--check"
+        results.append(succeeds(programs / "prettier", mode, "--log-level=warn", "--print-width=120", *modules))
+        results.append(args.fix or succeeds(programs / "eslint", "-c", "tools/eslint.config.mjs", *modules))
     if any(path.is_relative_to(ROOT / "designer") for path in files):
         results.append(succeeds("npm", "--prefix", "designer", "run", "--silent", "format" if args.fix else "lint"))
     if cpp and not args.fix:

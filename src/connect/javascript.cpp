@@ -4,7 +4,9 @@
 #include <unicode/ustring.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <mutex>
 #include <unordered_map>
 #include <utility>
 
@@ -24,6 +26,8 @@ constexpr double seconds_between_checks = 0.1;
 struct Api {
   SharedLibrary library{"libjavascriptcoregtk-4.1.so.0", "libjavascriptcoregtk-4.1-0"};
   SAMOVAR_IMPORT(JSContextGetGroup);
+  SAMOVAR_IMPORT(JSContextGroupCreate);
+  SAMOVAR_IMPORT(JSContextGroupRelease);
   SAMOVAR_IMPORT(JSContextGroupSetExecutionTimeLimit);
   SAMOVAR_IMPORT(JSEvaluateScript);
   SAMOVAR_IMPORT(JSGlobalContextCreateInGroup);
@@ -55,12 +59,44 @@ struct Api {
   SAMOVAR_IMPORT(JSValueToBoolean);
   SAMOVAR_IMPORT(JSValueToNumber);
   SAMOVAR_IMPORT(JSValueToStringCopy);
+  SAMOVAR_IMPORT(JSValueUnprotect);
 };
 
 const Api& api() {
   static const Api loaded;
   return loaded;
 }
+
+// A heap with its compiled code. One that was used briefly is kept for the next context, which then need not parse the
+// same modules again. Contexts share no values through it.
+class Machine {
+ public:
+  Machine() {
+    const std::lock_guard lock(mutex);
+    if (idle_count > 0) group = idle.at(--idle_count);
+    if (group == nullptr) group = api().JSContextGroupCreate();
+  }
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine() {
+    std::unique_lock lock(mutex);
+    if (is_sound && idle_count < idle.size() && std::chrono::steady_clock::now() - start_ < std::chrono::seconds(1)) {
+      idle[idle_count++] = group;
+    } else {
+      lock.unlock();
+      api().JSContextGroupRelease(group);
+    }
+  }
+
+  JSContextGroupRef group = nullptr;
+  bool is_sound = true;
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::array<JSContextGroupRef, 8> idle{};
+  static inline size_t idle_count = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 using String = std::unique_ptr<OpaqueJSString, void (*)(JSStringRef)>;
 
@@ -141,7 +177,8 @@ struct Context::State {
 
   Context& owner;
   std::function<bool()> is_stopped;
-  JSGlobalContextRef context = api().JSGlobalContextCreateInGroup(nullptr, nullptr);
+  Machine machine;
+  JSGlobalContextRef context = api().JSGlobalContextCreateInGroup(machine.group, nullptr);
   JSObjectRef host = api().JSObjectMake(context, nullptr, nullptr);
   std::unordered_map<JSObjectRef, Callback> callbacks;
   std::exception_ptr ending;
@@ -203,7 +240,11 @@ Context::Context(std::function<bool()> is_stopped) : state_(new State{*this, std
   api().JSValueProtect(state_->context, state_->host);
   state_->watch(state_->context);
 }
-Context::~Context() { api().JSGlobalContextRelease(state_->context); }
+Context::~Context() {
+  state_->machine.is_sound = !state_->ending;
+  api().JSValueUnprotect(state_->context, state_->host);
+  api().JSGlobalContextRelease(state_->context);
+}
 
 Value Context::evaluate(std::string_view source, std::string_view url) {
   return state_->run(api().JSEvaluateScript, string_of(source).get(), nullptr, string_of(url).get(), 1);

@@ -6,8 +6,8 @@ from random import Random
 from zoneinfo import ZoneInfo
 
 import pytest
-from harness.job import Job
 
+from harness.job import Job
 from harness.tables import read_table
 from harness.transformation import Transformation, fields
 
@@ -192,6 +192,17 @@ def test_fields_and_variables_may_hide_standard_names(samovar, ktr):
     source = "var Map = 1, Error = 2, r = date2str(Date, 'yyyy') + upper(String) + this['first name'];"
     script(ktr.grid("Date:Date:yyyy, String, first name", [["2020", "a", "b"]]), source)
     assert samovar.rows(ktr)[0][-1] == "2020Ab"
+
+
+@pytest.mark.parametrize("more", ["", "row;"])
+def test_a_dates_setters_change_the_row(samovar, ktr, more):
+    script(ktr.grid("d:Date:yyyyMMdd", [["20240210"]]), more + "var first = d\nvar unset\n(first).setDate(1)", "")
+    assert samovar.rows(ktr) == [["2024-02-01T00:00:00Z"]]
+
+
+def test_entries_share_no_variables(samovar):
+    job = Job().entry("EVAL", "First", script="left = 1; String.prototype.more = 1; true")
+    samovar.run(job.entry("EVAL", script="typeof left == 'undefined' && !''.more"))
 
 
 def test_kettles_faults_are_not_kept(samovar, ktr):

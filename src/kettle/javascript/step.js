@@ -146,11 +146,11 @@ function variableText(name, declared) {
 
 function bindingCode({ fields, declared, isCompatible, seesWholeRows }) {
   const lines = seesWholeRows ? ["$global.row = $step.wholeRow();"] : [];
-  fields.forEach(({ name, type, column, isObject }, i) => {
+  fields.forEach(({ name, type, column, isObject, mayChange }, i) => {
     const reader = `$step.readers[${seesWholeRows ? column : i}]`;
     let value = `${reader}.${type === "decimal" ? "number" : type}($index)`;
-    if (isCompatible) {
-      const created = `$Value.of($step.program.fields[${i}], ${reader}.${type}($index))`;
+    if (isCompatible || mayChange) {
+      const created = isCompatible ? `$Value.of($step.program.fields[${i}], ${reader}.${type}($index))` : value;
       lines.push(`const $value${column} = ${seesWholeRows ? `$step.row[${column}]` : created};`);
       value = `$value${column}`;
     } else if (isObject && type in boxes) {

@@ -38,12 +38,12 @@ function loadedTabs(tabs, scripts) {
     });
 }
 
-// The columns that the script fills, each from a variable or, in compatibility mode, from a field's Value.
+// The columns that the script fills, each from a variable or from the field's own object.
 function writtenColumns(request, fields, seesWholeRows) {
   const written = new Map();
   const add = (column, source) => written.set(column, { ...request.outputFields[column], column, ...source });
   if (seesWholeRows) request.inputFields.forEach((_, column) => add(column, {}));
-  for (const { column, mayChange } of fields) if (request.isCompatible && mayChange) add(column, {});
+  for (const { column, mayChange } of fields) if (mayChange) add(column, {});
   for (const { column, variable } of request.outputs) {
     // Kettle copies the Values back last, over what "replace" has put there.
     const keepsValue =
@@ -80,7 +80,10 @@ function compileStep(request) {
     .map((field) => ({
       ...field,
       isObject: usage.isDynamic || usage.needsObject.has(field.name),
-      mayChange: usage.isDynamic || usage.mayChange.has(field.name),
+      // A date is the row's own object, so its setters change the row.
+      mayChange:
+        (isCompatible || (field.type === "date" && usage.maySetDates)) &&
+        (usage.isDynamic || usage.mayChange.has(field.name)),
     }));
 
   const seesWholeRows = usage.isDynamic || wholeRowNames.some(uses);

@@ -47,7 +47,9 @@ class Translator {
 
   VariableDeclaration(node, parent) {
     if (!this.isGlobal) return null;
-    return (parent.left === node ? "" : "void 0,") + this.copy(node, node.start + node.kind.length);
+    const declarators = this.copy(node, node.start + node.kind.length);
+    if (parent.left === node) return declarators;
+    return `void 0,${declarators}${parent.init === node || declarators.endsWith(";") ? "" : ";"}`;
   }
 
   FunctionDeclaration(node, parent) {

@@ -16,6 +16,7 @@ const dynamicNames = new Set(["eval", "Function", "LoadScriptFile"]);
 const missingNames = new Set(["JavaAdapter", "JavaImporter", "Namespace", "QName"]);
 const convertingFunctions = new Set(["parseInt", "parseFloat", "isNaN", "Number", "String"]);
 const convertingMethods = new Set(["charAt", "concat", "exec", "slice", "substr", "substring", "test"]);
+const dateSetter = /^set(?:Time|Year|Month|Date|Hours|Minutes|Seconds)$/;
 const readingMethod = /^(?:(?:get|is)[A-Z]|Clone$|toString$|equals$)/;
 
 function isTarget(node, parent) {
@@ -41,6 +42,7 @@ class Usage {
     // Whether code may come from elsewhere, or name a variable with a string.
     this.isDynamic = false;
     this.mayAbort = false;
+    this.maySetDates = false;
     this.hostObjects = hostObjects;
     this.packages = new Map();
     for (const script of scripts) {
@@ -115,6 +117,7 @@ class Usage {
 
   checkMember(node) {
     const { object, property } = node;
+    this.maySetDates ||= dateSetter.test(property.name);
     const members = this.own.has(object.name) || node.computed ? undefined : this.hostObjects.get(object.name);
     if (members && !Object.hasOwn(members, property.name))
       this.refuse(node, `${object.name}.${property.name} is not supported`);
