@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/charset.hpp"
+#include "base/spill_file.hpp"
 #include "base/strings.hpp"
 
 namespace samovar::http {
@@ -93,6 +94,56 @@ CurlResponse exchange(Curl& curl, CurlRequest request) {
     request.upload_size.reset();
   }
   throw environment("{} redirects more than {} times", shown_url(request.url), most_redirects);
+}
+
+CurlResponse download(Curl& curl, CurlRequest request, const std::string& spill_folder,
+                      const std::function<std::unique_ptr<ByteSink>(int64_t status)>& open) {
+  constexpr uint64_t piece = uint64_t{1} << 20;
+  SpillFile answer(spill_folder);
+  uint64_t size = 0;
+  request.download = [&](std::string_view bytes) { size += answer.append(bytes).size; };
+  CurlResponse response = exchange(curl, request);
+  size += answer.append(response.body).size;
+  const std::unique_ptr<ByteSink> file = open(response.status);
+  for (uint64_t at = 0; at < size; at += piece) {
+    const size_t count = std::min(piece, size - at);
+    file->write({answer.read({at, count}).data(), count});
+  }
+  file->close();
+  return response;
+}
+
+void add_default_header(CurlRequest& request, const std::string& name, const std::string& value) {
+  if (std::ranges::none_of(request.headers,
+                           [&](const auto& header) { return equals_ignoring_case(header.first, name); })) {
+    request.headers.emplace_back(name, value);
+  }
+}
+
+void set_file_content(CurlRequest& request, const FileSystem& files, const std::string& path) {
+  struct Content {
+    const FileSystem& files;
+    std::string path;
+    std::unique_ptr<ByteSource> source = files.open(path);
+  };
+  const auto content = std::make_shared<Content>(Content{files, path});
+  request.upload_size = content->source->stored_size();
+  request.upload = [content](char* out, size_t capacity) { return content->source->read(out, capacity); };
+  // A server that first asks for a password wants the content again.
+  request.adjust = [content, adjust = request.adjust](Curl& curl) {
+    curl.set(CURLOPT_SEEKDATA, content.get());
+    curl.set(
+        CURLOPT_SEEKFUNCTION, +[](void* data, curl_off_t offset, int /*origin*/) {
+          try {
+            Content& again = *static_cast<Content*>(data);
+            again.source = again.files.open(again.path);
+            return offset == 0 ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
+          } catch (...) {
+            return CURL_SEEKFUNC_FAIL;
+          }
+        });
+    if (adjust) adjust(curl);
+  };
 }
 
 void authenticate_on_demand(CurlRequest& request) {

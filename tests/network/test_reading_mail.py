@@ -13,6 +13,7 @@ from email.policy import SMTP
 from pathlib import Path
 
 import pytest
+
 from harness.job import Job
 
 CONFIGURATION = """

@@ -9,9 +9,9 @@ from random import Random
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
-from harness.job import Job
 
 from harness.binary import ROOT
+from harness.job import Job
 
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
 

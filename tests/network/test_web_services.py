@@ -7,8 +7,8 @@ import struct
 import threading
 
 import pytest
-from harness.job import Job
 
+from harness.job import Job
 from harness.transformation import Transformation
 from harness.web import WebServer
 

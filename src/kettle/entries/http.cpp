@@ -1,4 +1,3 @@
-#include "base/spill_file.hpp"
 #include "kettle/entry.hpp"
 #include "kettle/name_stamp.hpp"
 #include "kettle/password.hpp"
@@ -81,7 +80,6 @@ CurlRequest request_for(const std::string& url, const Options& options, EntryCon
   return request;
 }
 
-// The answer is held back until it is whole, so a broken one changes no file.
 void fetch(Curl& curl, Transfer transfer, const Options& options, EntryContext& entry) {
   if (transfer.target.empty()) throw invalid("no file for the answer is given");
   if (options.adds_time) {
@@ -92,25 +90,15 @@ void fetch(Curl& curl, Transfer transfer, const Options& options, EntryContext& 
   CurlRequest request = request_for(transfer.url, options, entry);
   if (!transfer.upload.empty()) {
     request.method = "POST";
-    add_default_header(request, "Content-Type", "application/x-www-form-urlencoded");
-    set_file_content(request, entry.files(), entry.path(transfer.upload));
+    http::add_default_header(request, "Content-Type", "application/x-www-form-urlencoded");
+    http::set_file_content(request, entry.files(), entry.path(transfer.upload));
   }
-  SpillFile answer(entry.job().resources().spill_folder);
-  uint64_t size = 0;
-  request.download = [&](std::string_view bytes) { size += answer.append(bytes).size; };
-  const int64_t status = http::exchange(curl, request).status;
-  if (status >= first_unusual_status) throw environment("{} answered {}", http::shown_url(transfer.url), status);
-
-  const std::unique_ptr<ByteSink> file = entry.files().create(path, {.append = options.appends, .create_folder = true});
-  constexpr uint64_t piece = uint64_t{1} << 20;
-  for (uint64_t at = 0; at < size; at += piece) {
-    const size_t count = std::min(piece, size - at);
-    file->write({answer.read({at, count}).data(), count});
-  }
-  file->close();
+  http::download(curl, request, entry.job().resources().spill_folder, [&](int64_t status) {
+    if (status >= first_unusual_status) throw environment("{} answered {}", http::shown_url(transfer.url), status);
+    return entry.files().create(path, {.append = options.appends, .create_folder = true});
+  });
   if (options.adds_result) entry.add_file(path);
-  entry.log(LogLevel::Basic,
-            fmt::format("saved {} bytes from {} in \"{}\"", size, http::shown_url(transfer.url), path));
+  entry.log(LogLevel::Basic, fmt::format("saved {} as \"{}\"", http::shown_url(transfer.url), path));
 }
 
 bool run(const Options& options, EntryContext& entry) {

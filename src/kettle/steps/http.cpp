@@ -75,9 +75,9 @@ void bind_post(const PostOptions& options, StepContext& step) {
         !entity.is_field() && form.empty() &&
         CurlResponse{.headers = request.headers}.header("Content-Type").starts_with("application/x-www-form");
     if (!query_is_form) request.url = http::with_query(request.url, http::form_encoded(query(row), charset));
-    add_default_header(request, "Content-Type",
-                       entity.is_field() ? "text/xml; charset=" + charset : "application/x-www-form-urlencoded");
-    if (entity.is_field() && posts_file) return set_file_content(request, files, files.resolve(entity(row)));
+    http::add_default_header(request, "Content-Type",
+                             entity.is_field() ? "text/xml; charset=" + charset : "application/x-www-form-urlencoded");
+    if (entity.is_field() && posts_file) return http::set_file_content(request, files, files.resolve(entity(row)));
     if (entity.is_field()) {
       content = is_binary ? entity(row) : transcode(entity(row), "UTF-8", charset);
     } else {

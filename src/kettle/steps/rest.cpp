@@ -108,7 +108,7 @@ void bind(const Options& options, StepContext& step) {
       trust(request,
             std::make_shared<std::string>(certificates_as_pem(files.open(store)->read_all(largest_trust_store))));
     if (!has_content(request.method)) return;
-    add_default_header(request, "Content-Type", type);
+    http::add_default_header(request, "Content-Type", type);
     const std::string charset = http::charset_in(CurlResponse{.headers = request.headers}.header("Content-Type"));
     content = is_binary || charset.empty() ? body(row) : transcode(body(row), "UTF-8", charset);
     request.body = content;

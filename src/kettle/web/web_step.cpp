@@ -11,8 +11,6 @@
 namespace samovar::kettle {
 namespace {
 
-// Kettle waits for ever, and some services take long to start their answer.
-constexpr std::chrono::hours usual_idle_timeout(1);
 constexpr int unauthorised = 401, first_error_status = 400;
 
 // An object with a list for each name that comes more than once.
@@ -99,7 +97,7 @@ void WebStep::emit(std::string_view method, Prepare prepare) {
   CurlRequest common{.method = std::string(method),
                      .user = options_.user,
                      .proxy = Proxy(),
-                     .idle_timeout = usual_idle_timeout,
+                     .idle_timeout = http::usual_idle_timeout,
                      .is_cancelled = [&run] { return run.cancelled.load(); }};
   if (!common.user.empty()) common.password = password_from(options_.password, step_.variables());
   if (!options_.proxy_host.empty()) {
@@ -152,44 +150,11 @@ void set_timeouts(CurlRequest& request, int64_t connect_millis, int64_t idle_mil
   if (idle_millis > 0) request.idle_timeout = in_seconds(idle_millis);
 }
 
-void add_default_header(CurlRequest& request, const std::string& name, const std::string& value) {
-  if (std::ranges::none_of(request.headers,
-                           [&](const auto& header) { return equals_ignoring_case(header.first, name); })) {
-    request.headers.emplace_back(name, value);
-  }
-}
-
-void set_file_content(CurlRequest& request, const FileSystem& files, const std::string& path) {
-  struct Content {
-    const FileSystem& files;
-    std::string path;
-    std::unique_ptr<ByteSource> source = files.open(path);
-  };
-  const auto content = std::make_shared<Content>(Content{files, path});
-  request.upload_size = content->source->stored_size();
-  request.upload = [content](char* out, size_t capacity) { return content->source->read(out, capacity); };
-  // A server that first asks for a password wants the content again.
-  request.adjust = [content, adjust = request.adjust](Curl& curl) {
-    curl.set(CURLOPT_SEEKDATA, content.get());
-    curl.set(
-        CURLOPT_SEEKFUNCTION, +[](void* data, curl_off_t offset, int /*origin*/) {
-          try {
-            Content& again = *static_cast<Content*>(data);
-            again.source = again.files.open(again.path);
-            return offset == 0 ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
-          } catch (...) {
-            return CURL_SEEKFUNC_FAIL;
-          }
-        });
-    if (adjust) adjust(curl);
-  };
-}
-
 CurlRequest plain_request(const std::string& url, const Variables& variables, std::function<bool()> is_cancelled) {
   CurlRequest request{.url = url,
                       .method = "GET",
                       .proxy = Proxy(),
-                      .idle_timeout = usual_idle_timeout,
+                      .idle_timeout = http::usual_idle_timeout,
                       .is_cancelled = std::move(is_cancelled)};
   const bool is_secure = url.starts_with("https");
   const std::string host = variables.get(is_secure ? "https.proxyHost" : "http.proxyHost");

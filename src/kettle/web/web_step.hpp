@@ -50,10 +50,6 @@ class WebStep {
 
 // A time of 0 or less leaves the request's own.
 void set_timeouts(CurlRequest& request, int64_t connect_millis, int64_t idle_millis);
-// Unless the request has that header already.
-void add_default_header(CurlRequest& request, const std::string& name, const std::string& value);
-// Sends the file as the request's content.
-void set_file_content(CurlRequest& request, const FileSystem& files, const std::string& path);
 // A GET as Java's URLConnection makes it, which follows the variables http.proxyHost, http.proxyPort and
 // http.nonProxyHosts.
 CurlRequest plain_request(const std::string& url, const Variables& variables, std::function<bool()> is_cancelled);
