@@ -1,6 +1,8 @@
 #include "clover/text_reading.hpp"
 
 #include "clover/values.hpp"
+#include "data/white_space.hpp"
+#include "expr/lift.hpp"
 #include "formats/fixed_records.hpp"
 
 namespace samovar::clover {
@@ -8,10 +10,24 @@ namespace {
 
 bool has_line_end(const std::vector<std::string>& ends) { return std::ranges::count(ends, "\n") > 0; }
 
+// A CR there may be data, so the delimiters must match as they are.
+bool ends_with_bytes(const Metadata& metadata) {
+  return metadata.fields.back().type == FieldType::Byte && !metadata.fields.back().is_fixed();
+}
+
+// 4.0 leaves one blank of a fixed field that has nothing else, if it trims only the end.
+Expr without_padding(const Expr& text) {
+  const auto trim_end = [](const Text& value) {
+    return Text(value.data(), std::max<size_t>(without_white_space(value.view(), Trim::Right).size(),
+                                               value.view().starts_with(' ') ? 1 : 0));
+  };
+  return lift("trim", Purity::Total, trim_end, text);
+}
+
 std::vector<std::string> ends_of(const FieldMetadata& field, bool is_last, const Metadata& metadata) {
   if (field.is_fixed()) return {};
   const FieldMetadata& ending = is_last && field.version == Version::V4 ? metadata.fields.back() : field;
-  if (!ending.delimiters.empty()) return syntax_ends(ending.delimiters);
+  if (!ending.delimiters.empty()) return ends_with_bytes(metadata) ? ending.delimiters : syntax_ends(ending.delimiters);
   if (is_last && field.eof_as_delimiter) return {std::string(delimited::file_end)};
   throw invalid("the field {} of the record {} has no delimiter", shown(field.name), shown(metadata.name));
 }
@@ -46,9 +62,11 @@ DelimitedText delimited_text(const Metadata& metadata, const TextReaderOptions& 
   const FieldMetadata& last = *fields.back();
   DelimitedText text{.charset = options.charset_or_default(), .header_records = options.headers(metadata)};
   delimited::Syntax& syntax = text.syntax;
+  syntax.has_literal_ends = ends_with_bytes(metadata);
   const bool has_widths = std::ranges::any_of(fields, &FieldMetadata::is_fixed);
   for (const FieldMetadata* field : fields) {
     syntax.field_ends.push_back(ends_of(*field, field == &last, metadata));
+    std::erase(syntax.field_ends.back(), "");
     if (!field->is_fixed() && syntax.field_ends.back().empty())
       throw invalid("the field {} has an empty delimiter", shown(field->name));
     if (has_widths) syntax.widths.push_back(field->is_fixed() ? field->size : 0);
@@ -87,7 +105,10 @@ RecordSource delimited_source(const NodeContext& node, const Metadata& metadata,
   if (text.adds_record) source.originals = {column_at(texts, texts.size() - 1)};
   for (const FieldMetadata* field : fields_in_file(metadata)) {
     const Expr own = column_at(texts, source.values.size());
-    source.values.push_back(parse_value(own, *field, node.settings(), sides(*field)));
+    const bool keeps_a_blank = field->version == Version::V4 && field->is_fixed() && field->type == FieldType::String &&
+                               sides(*field) == Trim::Right;
+    source.values.push_back(keeps_a_blank ? parse_value(without_padding(own), *field, node.settings())
+                                          : parse_value(own, *field, node.settings(), sides(*field)));
     if (text.adds_record && field->version == Version::V23) source.originals.push_back(own);
   }
   source.read = read_delimited(node, std::move(text));

@@ -130,7 +130,7 @@ Expr parse_number(const Expr& text, const FieldMetadata& field, const ValueSetti
 Expr parse_any(const Expr& given, const FieldMetadata& field, const ValueSettings& settings, Trim sides = Trim::None) {
   if (field.container != Container::Single)
     throw invalid("the list or map {} cannot be read from text", shown(field.name));
-  const Expr text = trimmed_or_null(given, sides);
+  Expr text = trimmed_or_null(given, sides);
   switch (field.type) {
     case FieldType::String: {
       if (field.format.empty() || field.version == Version::V23) return text;

@@ -180,7 +180,7 @@ std::optional<char> only_byte(std::string_view token) { return token.empty() ? s
 }  // namespace
 
 std::optional<Scanner> Scanner::of(const Syntax& syntax, InstructionSet set) {
-  if (!syntax.widths.empty() || syntax.merges_ends) return std::nullopt;
+  if (!syntax.widths.empty() || syntax.merges_ends || syntax.has_literal_ends) return std::nullopt;
   const auto& ends = syntax.field_ends;
   std::string separator = ends.empty() ? syntax.separator : "";
   if (ends.size() > 1) separator = ends.front().front();

@@ -23,7 +23,8 @@ struct Syntax {
   std::vector<std::string> record_ends;
   // Empty, or one for each field. A field with a width has that many UTF-16 units and no ends of its own.
   std::vector<size_t> widths;
-  bool has_loose_width = false;  // A record of one such field may be short, and records need no line end between them.
+  bool has_loose_width = false;   // A record of one such field may be short, and records need no line end between them.
+  bool has_literal_ends = false;  // "\n" is only LF.
   bool refuses_more_fields = false;
   bool merges_ends = false;  // Several in a row count as one.
   std::string other_quote;

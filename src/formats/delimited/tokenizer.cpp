@@ -45,7 +45,7 @@ size_t Tokenizer::longest_at(const std::vector<std::string>& ends, size_t positi
   const std::string_view rest = text_.substr(position);
   size_t longest = 0;
   for (std::string_view end : ends) {
-    const bool ends_line = end.ends_with('\n');
+    const bool ends_line = end.ends_with('\n') && !syntax_.has_literal_ends;
     end.remove_suffix(ends_line ? 1 : 0);
     if (!end.empty() && !is_at(end, position)) continue;
     const size_t line_end = ends_line ? line_end_size(rest.substr(end.size())) : 0;

@@ -54,9 +54,9 @@ void act(const Json& input, const std::stop_token& stop, const std::function<voi
   const Json& options = input["session"];
   const Session session({.memory = options["memory"],
                          .path_maps = options["path_maps"],
+                         .memory_shares = options["memory_shares"],
                          .charset = options["charset"],
-                         .locale = options["locale"],
-                         .memory_shares = options["memory_shares"]},
+                         .locale = options["locale"]},
                         log);
   const Task task{session, input, stop, send};
   is_run ? run(task) : send({{"result", questions.at(input["action"])(task)}});
