@@ -16,7 +16,7 @@ struct VariableField {
   static void describe(OptionSet<VariableField>& set) {
     using T = VariableField;
     set.add("name", &T::name).required().doc("Name of the field.");
-    set.add("variable", &T::text).variables().doc("Text with variables. An unset one stays as it is written.");
+    set.add("variable", &T::text).doc("Text with variables. An unset one stays as it is written.");
     set.add("type", &T::type, type_names()).doc("Type to convert that text to.");
     set.add("format", &T::mask).doc("Mask of a number or date.");
     set.add("currency", &T::currency).doc("Currency symbol.");
@@ -42,23 +42,27 @@ int utf16_length(std::string_view text) {
   return units;
 }
 
-Expr value_of(const VariableField& option, const Field& field, const ValueSettings& settings) {
+// An empty variable gives the empty string, and an empty option null.
+Expr value_of(const VariableField& option, const Field& field, const StepContext& step) {
   if (option.text.empty()) return null_of(field.type);
-  const Expr text = constant_text_of(option.text);
-  Expr value = for_field(field.name, field.type == Type::String ? trim(text, option.trim)
-                                                                : convert(text, field.type, field.format, settings));
+  const std::string expanded = step.expand(option.text);
+  const Expr text = constant_text_of(expanded);
+  Expr value =
+      for_field(field.name, field.type == Type::String ? trim(text, option.trim)
+                                                       : convert(text, field.type, field.format, step.settings()));
   try {
     return constant(evaluate_constant(value));
   } catch (const Error&) {
     // Kettle fails at the first row, so not at all without one.
-    require_no_variables(option.text);
+    require_no_variables(expanded);
     return value;
   }
 }
 
 void bind(const Options& options, StepContext& step) {
   int longest = -1;
-  for (const VariableField& option : options.fields) longest = std::max(longest, utf16_length(option.text));
+  for (const VariableField& option : options.fields)
+    longest = std::max(longest, utf16_length(step.expand(option.text)));
   const Stream input = input_or_one_row(step);
   Fields fields = step.fields(input);
   for (const VariableField& option : options.fields) {
@@ -71,7 +75,7 @@ void bind(const Options& options, StepContext& step) {
                        .length = option.length < 0 ? longest : option.length,
                        .precision = option.precision,
                        .trim = option.trim}};
-    fields.append(field, value_of(option, field, step.settings()));
+    fields.append(field, value_of(option, field, step));
   }
   step.emit(project(step, input, fields));
 }
