@@ -69,8 +69,8 @@ Expr stored(const java::Value& value, const FieldMetadata& field, const ValueSet
 }  // namespace
 
 std::vector<Stream> map_fields(NodeContext& node, std::string_view source, const Stream& rows,
-                               const std::vector<const Metadata*>& inputs,
-                               const std::vector<const Metadata*>& outputs) {
+                               const std::vector<const Metadata*>& inputs, const std::vector<const Metadata*>& outputs,
+                               std::span<const CopiedField> copied) {
   Schema schema = rows.schema;
   std::vector<std::shared_ptr<ScriptSequence>> sequences;
   const auto find = [&](std::string_view reference) -> std::optional<java::Value> {
@@ -104,6 +104,8 @@ std::vector<Stream> map_fields(NodeContext& node, std::string_view source, const
     assigned[{port, index}] =
         text.at(start, [&, &field = outputs[port]->fields[index]] { return stored(value, field, node.settings()); });
   }
+
+  for (const auto& [column, field] : copied) assigned[{0, field}] = column_at(schema, column);
 
   const Stream numbered =
       sequences.empty() ? rows : node.add(std::make_unique<DrawNumbers>(std::move(sequences)), {rows}, schema);

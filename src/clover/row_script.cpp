@@ -31,6 +31,10 @@ void interpret_row(const RowScript& script, const ErrorActions& actions, ScriptR
   if (script.role != Role::Transform) return selections[port_for(script, run.call(script.function))].push_back(row);
   if (script.resets_outputs) run.reset_outputs();
   const int64_t code = run.code(script.function, all_ports);
+  for (const auto& [column, field] : script.copied) {
+    ctl::load_value(batch.columns[column], row, ctl::item_kind(script.script->ports.outputs[0]->fields[field]),
+                    run.output(0).items[field]);
+  }
   if (code >= 0) run.write(code);
   if (code < skip_record) actions.handle("", code, number);
 }
@@ -159,7 +163,7 @@ std::optional<ctl::ColumnPlan> plan_on_columns(const RowScript& script, const Sc
   const auto plan = [&](const ctl::Function& function) {
     return ctl::vectorise(*script.script, function, rows, script.resets_outputs);
   };
-  if (script.actions.has_log() ||
+  if (script.actions.has_log() || !script.copied.empty() ||
       (script.function.on_error != nullptr && (!script.resets_outputs || !plan(*script.function.on_error))))
     return std::nullopt;
   return plan(*script.function.function);

@@ -18,6 +18,7 @@ struct RowScript {
   bool resets_outputs = true;
   ErrorActions actions;
   size_t partitions = 0;
+  std::vector<CopiedField> copied;
 };
 
 // Works on whole columns and on all threads if the script allows it. Returns a stream for each output.

@@ -35,6 +35,12 @@ struct ErrorOptions {
   }
 };
 
+// A field of output 0 that gets a column of the row, whatever the script assigns to it.
+struct CopiedField {
+  ColumnIndex column;
+  size_t field;
+};
+
 struct ScriptSource {
   enum class Form { Tl, Ctl2, FieldMapping };
 

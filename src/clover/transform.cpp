@@ -18,11 +18,11 @@ void emit_transformed(NodeContext& node, const TransformOptions& options, const 
   const std::vector<Stream> streams = at_place({.option = "transform"}, [&] {
     const ScriptSource source = load_script(options, node);
     if (source.form == ScriptSource::Form::FieldMapping)
-      return map_fields(node, source.text, rows, ports.inputs, outputs);
+      return map_fields(node, source.text, rows, ports.inputs, outputs, ports.copied);
     const Script script = compile_script(node, source, {ports.inputs, outputs});
     return run_for_each_row(node, rows,
                             {script, ScriptFunction(*script, {"transform"}), RowScript::Role::Transform,
-                             ports.resets_outputs, ErrorActions(options, node)});
+                             ports.resets_outputs, ErrorActions(options, node), 0, ports.copied});
   });
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i] != nullptr) node.emit(ports.outputs[i], streams[i]);

@@ -18,6 +18,7 @@ struct TransformPorts {
   std::vector<size_t> outputs;
   // Whether output records start each row as nulls. Otherwise a field that a row does not assign keeps its last value.
   bool resets_outputs = true;
+  std::vector<CopiedField> copied;
 };
 
 // Calls `transform()` for each row, and emits the records to the ports that it returns. Throws for an error in the

@@ -19,9 +19,7 @@ void write_base64(const Call& call) {
   View rest = call.text(0);
   while (!rest.empty()) {
     const View line = rest.substr(0, 57);
-    const size_t start = out.size();
-    out.resize(start + BASE64_ENCODE_RAW_LENGTH(line.size()));
-    base64_encode_raw(out.data() + start, line.size(), reinterpret_cast<const uint8_t*>(line.data()));
+    fn::append_base64(out, line);
     rest.remove_prefix(line.size());
     if (line.size() == 57 && call.flag(1, true)) out += '\n';
   }

@@ -76,8 +76,7 @@ std::string normalised(View text, View form) {
 
 void remove_diacritics(const Call& call) {
   if (fn::is_ascii(call.text(0))) return call.give_text(call.text(0));
-  each_character(call.out(), normalised(call.text(0), "nfd"),
-                 [](UChar32 c) { return c >= 0x300 && c <= 0x36F ? -1 : c; });
+  fn::remove_accents(call.out(), call.text(0));
 }
 
 int64_t not_negative(const Call& call, size_t index) {
