@@ -1,5 +1,6 @@
 """Replays the cases of conformance.txt, whose results the original engines gave."""
 
+import os
 import subprocess
 import sys
 
@@ -16,7 +17,7 @@ SUITES = sorted({name.split("/")[0] for name in LIST.read_text().split()})
 
 @pytest.mark.parametrize("options", [(), TINY_BATCHES], ids=["usual", "tiny-batches"])
 @pytest.mark.parametrize("suite", SUITES)
-def test_suite(suite, options, tmp_path):
+def test_suite(suite, options, tmp_path, database_server):
     folder = CORPUS if (CORPUS / suite).exists() else SAMPLES
     if not (folder / suite).exists():
         pytest.skip(f"{suite} is not beside the checkout")
@@ -24,5 +25,6 @@ def test_suite(suite, options, tmp_path):
     binary.write_text(f'#!/bin/sh\nexec "{BINARY}" "$@" {" ".join(options)}\n')
     binary.chmod(0o755)
     command = [sys.executable, CORPUS / "run", "--binary", binary, "--dir", folder, "--expect", LIST, f"{suite}/"]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    servers = {f"CONFORMANCE_{kind.upper()}": database_server(kind).address for kind in ("postgresql", "mysql")}
+    result = subprocess.run(command, env=os.environ | servers, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr

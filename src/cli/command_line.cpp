@@ -185,6 +185,8 @@ int samovar_main(int count, char** words) {
   add_preview(app, arguments);
   add_document_command(app, "explain", "Show the optimised plan", arguments);
   add_fields(app, arguments);
+  add_document_command(app, "sql", "Show the SQL that creates or alters the tables that it writes", arguments)
+      .add_flag("--execute", arguments.executes, "Run that SQL too");
   add_steps(app, arguments);
   // Only for the help: main() hands these two to the server's program.
   app.add_subcommand("serve", "Serve the designer, the API, the scheduler and Carte's protocol");
@@ -203,6 +205,7 @@ int samovar_main(int count, char** words) {
   if (app.got_subcommand("check")) return check_command(arguments);
   if (app.got_subcommand("fields")) return fields_command(arguments);
   if (app.got_subcommand("preview")) return preview_command(arguments);
+  if (app.got_subcommand("sql")) return sql_command(arguments);
   return app.got_subcommand("explain") ? explain_command(arguments) : steps_command(arguments);
 }
 

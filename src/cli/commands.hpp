@@ -26,7 +26,7 @@ struct Arguments {
   std::string capture, report, step, repository;
   std::string table, log_folder;  // Of a sweep.
   size_t rows = 20, jobs = 0;
-  bool resumes = false, json = false, markdown = false;
+  bool resumes = false, json = false, markdown = false, executes = false;
 };
 
 Request request_of(const Arguments& arguments, const Session& session);
@@ -37,6 +37,7 @@ int check_command(const Arguments& arguments);
 int preview_command(const Arguments& arguments);
 int explain_command(const Arguments& arguments);
 int fields_command(const Arguments& arguments);
+int sql_command(const Arguments& arguments);
 int steps_command(const Arguments& arguments);
 
 // Parses the command line and calls one of them.

@@ -5,6 +5,7 @@
 #include "cli/table.hpp"
 #include "engine/plan_passes.hpp"
 #include "runner/preview.hpp"
+#include "runner/table_sql.hpp"
 
 namespace samovar::cli {
 namespace {
@@ -43,10 +44,24 @@ int preview_command(const Arguments& arguments) {
   return rows.errors.empty() ? 0 : exit_failure;
 }
 
+int sql_command(const Arguments& arguments) {
+  Console console(LogLevel::Nothing);
+  const Session session(arguments.session, console.log());
+  const TableSql needed = table_sql(session, request_of(arguments, session), arguments.executes);
+  for (const auto& [step, connection, sql] : needed.scripts) {
+    print(stdout, fmt::format("-- {}, on the connection {}\n{}\n", step.empty() ? "A log table" : "Step " + shown(step),
+                              shown(connection), sql));
+  }
+  if (needed.scripts.empty() && needed.errors.empty()) print(stdout, "-- The tables need no change.\n");
+  console.write(error_lines(needed.errors));
+  return needed.errors.empty() ? 0 : exit_failure;
+}
+
 int explain_command(const Arguments& arguments) {
   Console console(LogLevel::Nothing);
   const Session session(arguments.session, console.log());
   BoundDocument document(session, request_of(arguments, session));
+  document.connect(Intent::Look);
   // A missing input file does not hide the plan.
   const bool is_bound = document.problems().empty();
   document.finish();

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "clover/component.hpp"
+#include "engine/connected_binding.hpp"
 #include "operators/hops.hpp"
 
 namespace samovar::clover {
@@ -20,6 +21,7 @@ class Planner {
       const GraphNode& node = graph_.nodes[index];
       try {
         bind(node);
+      } catch (const FieldsUnknown&) {  // NOLINT(bugprone-empty-catch): it is bound again once it may connect
       } catch (const std::exception&) {
         problems.push_back(current_error().at(place_of(node)));
       }

@@ -7,7 +7,9 @@
 #include "base/local_file.hpp"
 #include "base/strings.hpp"
 #include "connect/database/pool.hpp"
+#include "connect/database/sql_text.hpp"
 #include "document/document_cache.hpp"
+#include "formats/text_decoder.hpp"
 #include "kettle/password.hpp"
 
 namespace samovar::kettle {
@@ -75,9 +77,14 @@ class Definition {
     }
   }
 
-  db::Settings settings() const {
+  db::Settings manners() const {
     db::Settings settings{.name = element_.text_at("name"), .product = product_of(element_.text_at("type"))};
     read_manners(settings);
+    return settings;
+  }
+
+  db::Settings settings() const {
+    db::Settings settings = manners();
     const std::string& access = element_.text_at("access");
     if (equals_ignoring_case(access, "JNDI")) {
       read_jndi(settings);
@@ -190,6 +197,27 @@ std::vector<const XmlElement*> connections_in(const XmlElement& root) {
   return root.name == "connection" ? std::vector{&root} : root.all("connection");
 }
 
+db::Settings read_connection(const DocumentRun& run, std::string_view name, const Variables& variables,
+                             const std::function<db::Settings(const XmlElement&)>& read) {
+  if (name.empty()) throw invalid("it names no database connection");
+  const std::string wanted = variables.expand(name);
+  const auto shared = shared_documents(run, wanted, variables);
+  std::vector<const XmlElement*> elements;
+  const auto add = [&](const XmlElement& root) {
+    for (const XmlElement* element : connections_in(root)) elements.push_back(element);
+  };
+  for (const auto& document : shared) add(document->root);
+  add(run.document().root);
+  std::vector<std::string> names;
+  for (const XmlElement* element : elements) {
+    names.push_back(element->text_at("name"));
+    if (!equals_ignoring_case(names.back(), wanted) && names.back() != name) continue;
+    return read(*element);
+  }
+  throw environment("neither the document nor shared.xml defines the connection {}.{}", shown(wanted),
+                    suggestion(wanted, names));
+}
+
 }  // namespace
 
 bool defines_connection(const DocumentRun& run, std::string_view name, const Variables& variables) {
@@ -204,25 +232,34 @@ bool defines_connection(const DocumentRun& run, std::string_view name, const Var
 }
 
 db::Settings connection_settings(const DocumentRun& run, std::string_view name, const Variables& variables) {
-  if (name.empty()) throw invalid("it names no database connection");
-  const std::string wanted = variables.expand(name);
-  const auto shared = shared_documents(run, wanted, variables);
-  std::vector<const XmlElement*> elements;
-  const auto add = [&](const XmlElement& root) {
-    for (const XmlElement* element : connections_in(root)) elements.push_back(element);
-  };
-  for (const auto& document : shared) add(document->root);
-  add(run.document().root);
-  std::vector<std::string> names;
-  for (const XmlElement* element : elements) {
-    names.push_back(element->text_at("name"));
-    if (!equals_ignoring_case(names.back(), wanted) && names.back() != name) continue;
-    db::Settings settings = settings_of(*element, run, variables);
-    require_transport(settings);
-    return settings;
+  db::Settings settings = read_connection(
+      run, name, variables, [&](const XmlElement& element) { return settings_of(element, run, variables); });
+  require_transport(settings);
+  return settings;
+}
+
+db::Settings connection_manners(const DocumentRun& run, std::string_view name, const Variables& variables) {
+  db::Settings settings = read_connection(
+      run, name, variables, [&](const XmlElement& element) { return Definition(element, variables).manners(); });
+  settings.values = run.resources().values;
+  return settings;
+}
+
+void require_variables_set(std::string_view sql, const db::Settings& settings, bool were_replaced) {
+  std::string code;
+  for (const db::Token& token : db::tokenize(sql, settings.product)) {
+    code += token.kind == db::Token::Kind::Blank || token.kind == db::Token::Kind::String ? " " : token.text;
   }
-  throw environment("neither the document nor shared.xml defines the connection {}.{}", shown(wanted),
-                    suggestion(wanted, names));
+  if (were_replaced) return require_no_variables(code);
+  if (const std::vector<std::string> names = variable_names(code); !names.empty()) {
+    throw invalid("the SQL holds ${{{}}}, but the option to replace variables is off", names.front());
+  }
+}
+
+std::string read_script(const FileSystem& files, const std::string& name, const ValueSettings& settings) {
+  constexpr size_t most_bytes = size_t{256} << 20;
+  const std::string path = files.resolve(name);
+  return decode_text(read_whole(*files.open(path), path, most_bytes), path, settings.charset);
 }
 
 std::shared_ptr<db::Connection> connect(const DocumentRun& run, std::string_view name) {

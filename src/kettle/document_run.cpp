@@ -4,6 +4,9 @@
 #include <chrono>
 #include <filesystem>
 
+#include "kettle/log_lines.hpp"
+#include "kettle/log_tables.hpp"
+
 namespace samovar::kettle {
 namespace {
 
@@ -57,18 +60,27 @@ std::vector<Error> Family::lost_failures() const {
   return lost_;
 }
 
+Resources DocumentRun::own_resources() {
+  Resources resources = invocation_.log != nullptr ? with_log(family_.resources, *invocation_.log)
+                        : caller_ != nullptr       ? caller_->resources()
+                                                   : family_.resources;
+  if (!may_have_log_table(*document_, caller_ != nullptr ? *caller_->variables() : *family_.system.get()))
+    return resources;
+  log_text_ = std::make_shared<LogText>(resources.log);
+  return with_log(resources, log_text_->log());
+}
+
 DocumentRun::DocumentRun(Family& family, DocumentRun* caller, std::shared_ptr<const XmlDocument> document,
                          Invocation invocation)
     : family_(family),
       caller_(caller),
       document_(std::move(document)),
       invocation_(std::move(invocation)),
-      resources_(invocation_.log != nullptr ? with_log(family.resources, *invocation_.log)
-                 : caller != nullptr        ? caller->resources()
-                                            : family.resources),
+      resources_(own_resources()),
       start_time_(current_time()),
       variables_(initial_variables()),
       follows_caller_(caller != nullptr ? caller->stop_token() : family.stop, [this] { stop(); }) {
+  range_end = start_time_;
   if (depth_of(caller) >= deepest_call) {
     throw invalid("documents call each other deeper than the limit of {}", deepest_call);
   }

@@ -68,6 +68,10 @@ struct Parameter {
 enum class Scope { Job, ParentJob, RootJob, Jvm };
 
 struct MappingLink;
+class LogText;
+
+// Where a date range starts if no run has ended before.
+constexpr Date earliest_range_start{-2'208'992'400'000};
 
 // A job or a transformation from its binding to its end: its variables, its place among the runs that called it, and
 // the result that its steps build. Thread-safe.
@@ -110,14 +114,20 @@ class DocumentRun {
   // For log tables: the run's own batch, and the one that a job passes down.
   int64_t batch_id = 0, passed_batch_id = 0;
   std::optional<Date> last_end;  // Of the date range of the last run that succeeded.
+  Date range_end;
+  // Null unless it has a log table.
+  const LogText* log_text() const { return log_text_.get(); }
+  std::string channel;  // A UUID, for a job or a run with log tables.
 
  private:
   Variables initial_variables() const;
+  Resources own_resources();
 
   Family& family_;
   DocumentRun* caller_;
   std::shared_ptr<const XmlDocument> document_;
   Invocation invocation_;
+  std::shared_ptr<LogText> log_text_;
   Resources resources_;
   Date start_time_;
   SharedVariables variables_;

@@ -6,6 +6,7 @@
 #include "kettle/job.hpp"
 #include "kettle/job_journal.hpp"
 #include "kettle/log_lines.hpp"
+#include "kettle/log_tables.hpp"
 
 namespace samovar::kettle {
 
@@ -171,7 +172,7 @@ class JobRunner {
 
     const bool has_failed =
         !is_true && (context.first_error() || (path.result.errors > 0 && entry.type->clears_errors));
-    count(entry, is_true, has_failed, std::chrono::steady_clock::now() - start);
+    count(entry, path.result, has_failed, std::chrono::steady_clock::now() - start);
     if (before && run_.family().lost_failure_count() > lost_before && is_true) journal_.add_failed(*before);
     if (is_true) {
       // A false check is part of the normal flow once work has followed it.
@@ -209,7 +210,7 @@ class JobRunner {
     }
   }
 
-  void count(const EntryCopy& entry, bool is_true, bool has_failed, std::chrono::duration<double> time) {
+  void count(const EntryCopy& entry, const Result& result, bool has_failed, std::chrono::duration<double> time) {
     const std::lock_guard lock(mutex_);
     size_t& position = positions_[entry.original];
     if (position == SIZE_MAX) {
@@ -219,7 +220,11 @@ class JobRunner {
     EntryCounts& counts = counts_[position];
     ++counts.runs;
     counts.failures += has_failed ? 1 : 0;
-    counts.is_true = is_true;
+    counts.is_true = result.is_true;
+    counts.lines = result.lines;
+    counts.errors = result.errors;
+    counts.result_rows = result.rows.size();
+    counts.result_files = result.files.size();
     counts.seconds += time.count();
   }
 
@@ -237,7 +242,11 @@ JobOutcome run_job(DocumentRun& run, const JobHooks& hooks) {
   try {
     const Job job(run.document());
     outcome.errors = job.unknown_types();
-    if (outcome.errors.empty()) return JobRunner(run, job, hooks).run();
+    if (!outcome.errors.empty()) return outcome;
+    RunRecord record(run);
+    JobOutcome done = JobRunner(run, job, hooks).run();
+    record.finish(done.result, {}, done.entries, done.errors);
+    return done;
   } catch (const std::exception&) {
     outcome.errors = {current_error().at({.document = run.document().path})};
   }

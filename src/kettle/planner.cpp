@@ -2,10 +2,13 @@
 #include <stdexcept>
 #include <utility>
 
-#include "kettle/connections.hpp"
+#include "engine/connected_binding.hpp"
+#include "kettle/database_step.hpp"
 #include "kettle/document_run.hpp"
 #include "kettle/error_hop.hpp"
 #include "kettle/kept_rows.hpp"
+#include "kettle/log_tables.hpp"
+#include "kettle/opening_script.hpp"
 #include "kettle/partitioning.hpp"
 #include "kettle/transformation.hpp"
 #include "operators/hops.hpp"
@@ -26,6 +29,10 @@ class Planner {
   std::vector<Error> build() {
     for (size_t step = 0; step < steps_.size(); ++step) attempt(step, [&] { identify(step); });
     merge_copies();
+    for (size_t step = 0; step < steps_.size() && is_bound_to_run(plan_) && problems_.empty(); ++step) {
+      attempt(step, [&] { run_opening_script(*shape_.steps[step].element, run_, plan_.run, scope_of(step, 0)); });
+      if (!problems_.empty()) return std::move(problems_);
+    }
     for (size_t hop = 0; hop < laid_.size(); ++hop) laid_[hop].resize(steps_[shape_.hops[hop].to].instances);
     return bind_ready();
   }
@@ -96,6 +103,8 @@ class Planner {
   void attempt(size_t step, const Work& work) {
     try {
       work();
+    } catch (const FieldsUnknown&) {
+      steps_[step].is_unknown = true;
     } catch (const std::exception&) {
       problems_.push_back(current_error().at(place_of(step)));
       steps_[step].is_unknown = true;
@@ -335,14 +344,18 @@ std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan) {
   plan.kept.push_back(variables);
   auto planner = std::make_unique<Planner>(run, *variables, plan);
   std::vector<Error> problems = planner->build();
+  // Steps that wait for rows have yet to say that they use a database.
+  const auto has_connection = [](const XmlElement* step) { return !step->text_at("connection").empty(); };
+  if (planner->has_waiting_steps() && std::ranges::any_of(document.root.all("step"), has_connection))
+    databases_of(run, plan.run);
   keep_if_waiting(std::move(planner), plan);
-  if (const XmlElement* log = document.root.find("info/log")) {
-    for (const XmlElement& table : log->children) {
-      if (variables->expand(table.text_at("connection")).empty() || variables->expand(table.text_at("table")).empty())
-        continue;
-      // Kettle silently keeps no log on a connection that does not exist.
-      if (!defines_connection(run, table.text_at("connection"), *variables)) continue;
-      problems.push_back(unsupported("logging to a database table is not supported").at(document.place(table)));
+  // Using a database also has the steps bound again, when the run has its batch number and its date range.
+  for (const LogTable& table : log_tables(run)) {
+    try {
+      link_to(run, plan.run, *variables, table.connection);
+    } catch (Error& error) {
+      error.message = fmt::format("the log table {}: {}", shown(table.name.table), error.message);
+      problems.push_back(error.at({.document = document.path}));
     }
   }
   return problems;

@@ -101,9 +101,8 @@ std::optional<Column> range_fact(std::string_view name, const DocumentRun& run) 
   }
   if (name != "start date range" && name != "end date range") return std::nullopt;
   if (subject == nullptr) return Column(Type::Date);
-  if (name == "end date range") return constant_column(subject->start_time());
-  constexpr Date earliest{-2'208'992'400'000};
-  return constant_column(subject->last_end.value_or(earliest));
+  if (name == "end date range") return constant_column(subject->range_end);
+  return constant_column(subject->last_end.value_or(earliest_range_start));
 }
 
 std::optional<Column> document_fact(std::string_view name, const StepContext& step) {

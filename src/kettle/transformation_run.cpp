@@ -1,7 +1,10 @@
 #include "kettle/transformation_run.hpp"
 
+#include "engine/connected_binding.hpp"
 #include "engine/execution.hpp"
 #include "engine/plan_passes.hpp"
+#include "kettle/database_step.hpp"
+#include "kettle/log_tables.hpp"
 #include "kettle/transformation.hpp"
 
 namespace samovar::kettle {
@@ -33,9 +36,13 @@ std::vector<Error> finish_plan(Plan& plan, const std::function<void(Plan&)>& ext
   return missing_files(plan);
 }
 
-std::vector<Error> bind(DocumentRun& run, Plan& plan, const std::function<void(Plan&)>& extend) {
+std::vector<Error> bind(DocumentRun& run, Plan& plan, std::optional<RunRecord>& record,
+                        const std::function<void(Plan&)>& extend) {
   try {
     std::vector<Error> problems = plan_transformation(run, plan);
+    if (!problems.empty()) return problems;
+    record.emplace(run);
+    problems = bind_connected(plan, Intent::Run, [&] { return plan_transformation(run, plan); });
     if (!problems.empty()) return problems;
     return finish_plan(plan, extend);
   } catch (const std::exception&) {
@@ -50,6 +57,8 @@ TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan, const
   std::optional<Progress::Activity> activity(std::in_place, run.family().progress, run.name(), &plan);
   const auto replan = [&] {
     activity.reset();
+    db::Databases& databases = databases_of(run, plan.run);
+    databases.may_connect = databases.may_write = true;
     if (!bind_waiting_steps(plan)) return false;
     if (const std::vector<Error> missing = finish_plan(plan, extend); !missing.empty()) throw Error(missing.front());
     activity.emplace(run.family().progress, run.name(), &plan);
@@ -68,13 +77,15 @@ TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan, const
 TransformationOutcome run_transformation(DocumentRun& run, const std::function<void(Plan&)>& extend) {
   RunContext context(run.resources());
   Plan plan(context);
-  TransformationOutcome outcome{.errors = bind(run, plan, extend), .result = {.errors = 1}};
+  std::optional<RunRecord> record;
+  TransformationOutcome outcome{.errors = bind(run, plan, record, extend), .result = {.errors = 1}};
   if (outcome.errors.empty()) {
     log_start(run);
     outcome = execute_transformation(run, plan, extend);
   }
   for (const Error& error : outcome.errors) context.log.write(LogLevel::Error, run.name(), error.describe());
   log_steps(context.log, outcome.steps, outcome.errors);
+  if (record) record->finish(outcome.result, outcome.steps, {}, outcome.errors);
   return outcome;
 }
 

@@ -35,6 +35,7 @@ void TextFileSet::open(File& file, std::string path, bool is_early) {
   const bool is_new = !continues && (!is_early || layout_.header_without_rows);
   file.owes_header = !appends || layout_.appended_header == AppendedHeader::Always ||
                      (layout_.appended_header == AppendedHeader::IfNew && is_new);
+  if (layout_.has_header_once && parts_ > 1) file.owes_header = false;
   file.path = std::move(path);
   attach(file, layout_.files.create(ports_, file.path));
   if (!has_content) file.waiting = encoder_.byte_order_mark();

@@ -19,9 +19,9 @@ struct TextFileLayout {
   Compression compression = Compression::None;
   std::function<ZipMember(const std::string& path)> zip_member;
 
-  std::string header;         // Before each file's first row.
-  std::string binary_header;  // Precedes it, and is not encoded.
-  bool header_without_rows = false;
+  std::string header;                                         // Before each file's first row.
+  std::string binary_header;                                  // Precedes it, and is not encoded.
+  bool header_without_rows = false, has_header_once = false;  // The second is for all parts together.
   AppendedHeader appended_header = AppendedHeader::IfNew;
   std::string footer;  // After each part's last row. Where rows name the files, only in the last row's.
   std::string ending;  // At the end of the last file, even without rows.

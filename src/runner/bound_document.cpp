@@ -28,7 +28,7 @@ BoundDocument::BoundDocument(const Session& session, const Request& request, std
       family_(request.log == nullptr ? session.resources() : kettle::with_log(session.resources(), *request.log),
               session.variables(), session.documents()),
       context_(family_.resources),
-      plan_(context_) {
+      plan_(*context_) {
   family_.repository = request.repository;
   family_.stop = std::move(stop);
   record_problems([&] { bind(session, request); });
@@ -43,23 +43,47 @@ void BoundDocument::bind(const Session& session, const Request& request) {
     kettle_run_ = std::make_unique<kettle::DocumentRun>(
         family_, nullptr, document_,
         kettle::Invocation{.parameters = parameters_taken(request, *document_), .arguments = request.arguments});
-    if (root == "transformation") problems_ = kettle::plan_transformation(*kettle_run_, plan_);
+    // It may have a log of its own.
+    plan_.reset();
+    plan_.emplace(context_.emplace(kettle_run_->resources()));
+    if (root == "transformation") bind_steps_ = [this] { return kettle::plan_transformation(*kettle_run_, *plan_); };
   } else if (root == "Graph") {
     dialect_ = Dialect::Clover;
-    problems_ = clover::plan_graph(*document_, session.variables(), request.parameters, plan_);
+    bind_steps_ = [this, &session, parameters = request.parameters] {
+      return clover::plan_graph(*document_, session.variables(), parameters, *plan_);
+    };
   } else {
     throw invalid("it is no Kettle transformation, Kettle job or Clover graph: its root element is <{}>", root);
   }
+  if (bind_steps_) problems_ = bind_steps_();
+}
+
+void BoundDocument::record_end(kettle::Result result, const std::vector<StepCounts>& steps,
+                               std::vector<Error>& errors) {
+  if (!record_) return;
+  result.errors = std::ssize(errors);
+  record_->finish(result, steps, {}, errors);
+}
+
+void BoundDocument::connect(Intent intent) {
+  if (problems_.empty() && intent == Intent::Run && dialect_ == Dialect::Kettle)
+    record_problems([&] { record_.emplace(*kettle_run_); });
+  // A look at one step does not mind the problems of another.
+  if (context_->databases && (problems_.empty() || intent == Intent::Look))
+    record_problems([&] { problems_ = bind_connected(*plan_, intent, bind_steps_); });
 }
 
 void BoundDocument::extend(const std::function<void(Plan&)>& addition) {
-  if (problems_.empty()) record_problems([&] { addition(plan_); });
+  if (problems_.empty()) record_problems([&] { addition(*plan_); });
 }
 
 void BoundDocument::finish() {
-  if (problems_.empty()) record_problems([&] { prune_columns(plan_); });
+  if (problems_.empty()) record_problems([&] { prune_columns(*plan_); });
   record_problems([&] {
-    for (Error& problem : missing_files(plan_)) problems_.push_back(std::move(problem));
+    for (Error& problem : missing_files(*plan_)) {
+      const auto is_same = [&](const Error& known) { return known.describe() == problem.describe(); };
+      if (std::ranges::none_of(problems_, is_same)) problems_.push_back(std::move(problem));
+    }
   });
 }
 

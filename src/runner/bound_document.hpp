@@ -1,7 +1,8 @@
 #pragma once
 
+#include "engine/connected_binding.hpp"
 #include "engine/plan.hpp"
-#include "kettle/document_run.hpp"
+#include "kettle/log_tables.hpp"
 #include "runner/session.hpp"
 
 namespace samovar {
@@ -32,13 +33,17 @@ class BoundDocument {
   bool is_loaded() const { return document_ != nullptr; }
   const XmlDocument& source() const { return *document_; }
   Dialect dialect() const { return dialect_; }
-  Plan& plan() { return plan_; }
-  const Plan& plan() const { return plan_; }
+  Plan& plan() { return *plan_; }
+  const Plan& plan() const { return *plan_; }
   // Null unless it is a Kettle document that could be read.
   kettle::DocumentRun* kettle_run() const { return kettle_run_.get(); }
   // The plan may run only if there are none.
   const std::vector<Error>& problems() const { return problems_; }
 
+  // Lets the steps that use a database ask it for their fields. A run also starts its opening scripts. Call it first.
+  void connect(Intent intent);
+  // After the run of a transformation, or instead of it: writes its log tables.
+  void record_end(kettle::Result result, const std::vector<StepCounts>& steps, std::vector<Error>& errors);
   // Adds the operators of a capture or a preview, unless there are problems.
   void extend(const std::function<void(Plan&)>& addition);
   // For a use of only some steps that were bound.
@@ -55,8 +60,10 @@ class BoundDocument {
   Dialect dialect_ = Dialect::Kettle;
   kettle::Family family_;
   std::unique_ptr<kettle::DocumentRun> kettle_run_;
-  RunContext context_;
-  Plan plan_;
+  std::optional<RunContext> context_;
+  std::optional<Plan> plan_;
+  std::optional<kettle::RunRecord> record_;
+  std::function<std::vector<Error>()> bind_steps_;
   std::vector<Error> problems_;
 };
 

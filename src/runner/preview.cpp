@@ -91,6 +91,7 @@ Preview preview(const Session& session, const Request& request, const PreviewCho
                 const std::stop_token& stop) {
   Preview result;
   BoundDocument document(session, request, stop);
+  document.connect(Intent::Look);
   const auto* named = find_stream(document.plan(), choice.step);
   // A step is in the plan only if it and all before it have no problem.
   if (named != nullptr && !choice.step.empty()) document.forget_problems();

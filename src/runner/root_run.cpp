@@ -22,7 +22,9 @@ void run_graph(Plan& plan, const RunSettings& settings, RunReport& report) {
   report.phases = execution.phases();
 }
 
-void run_transformation(kettle::DocumentRun& run, Plan& plan, const RunSettings& settings, RunReport& report) {
+void run_transformation(BoundDocument& document, const RunSettings& settings, RunReport& report) {
+  kettle::DocumentRun& run = *document.kettle_run();
+  Plan& plan = document.plan();
   if (settings.logs_steps) kettle::log_start(run);
   const Clock::time_point start = Clock::now();
   kettle::TransformationOutcome outcome = kettle::execute_transformation(run, plan, [&](Plan& rest) {
@@ -32,6 +34,7 @@ void run_transformation(kettle::DocumentRun& run, Plan& plan, const RunSettings&
   report.steps = std::move(outcome.steps);
   report.phases = {{0, report.errors.empty(), start, Clock::now()}};
   if (settings.logs_steps) kettle::log_steps(plan.run.log, report.steps, report.errors);
+  document.record_end(outcome.result, report.steps, report.errors);
 }
 
 // False if it did not start.
@@ -57,7 +60,7 @@ void execute(BoundDocument& document, const RunSettings& settings, ResumeState* 
     run->family().progress = settings.progress;
     if (state != nullptr) run->family().on_start = [state](const XmlDocument& child) { state->note(child); };
     if (!run->is_job()) {
-      run_transformation(*run, document.plan(), settings, report);
+      run_transformation(document, settings, report);
     } else if (!run_job(*run, settings, *state, report)) {
       return;
     }
@@ -81,11 +84,16 @@ void run_bound(const Session& session, const Request& request, BoundDocument& do
       throw invalid("only a job or a sweep can be resumed; this document always runs whole");
     if (is_job) own_state.emplace(session, request, document, std::vector<NamedValues>(), settings.resumes);
   }
+  document.connect(Intent::Run);
   document.plan().counts_bytes = settings.counts_bytes && report.dialect == Dialect::Clover;
   if (!settings.capture.empty()) document.extend([&](Plan& whole) { add_capture(whole, settings.capture); });
   document.finish();
   report.errors = document.problems();
-  if (report.errors.empty()) execute(document, settings, own_state ? &*own_state : settings.sweep, report);
+  if (report.errors.empty()) {
+    execute(document, settings, own_state ? &*own_state : settings.sweep, report);
+  } else {
+    document.record_end({}, {}, report.errors);
+  }
   if (!own_state) return;
   if (report.status == RunStatus::Succeeded || (report.status == RunStatus::NotStarted && !settings.resumes))
     own_state->remove();

@@ -84,6 +84,10 @@ void Connection::load(const std::string& /*table*/, const std::string& /*columns
   throw std::logic_error("the transport cannot load");
 }
 
+void Connection::load_file(const std::string& /*sql*/, ByteSource& /*file*/) {
+  throw failure(ErrorKind::Unsupported, "only a native connection to MySQL can send a file");
+}
+
 void Connection::begin() {
   if (!in_transaction_) do_begin();
   in_transaction_ = true;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/byte_stream.hpp"
 #include "base/error.hpp"
 #include "connect/database/dialect.hpp"
 #include "connect/database/results.hpp"
@@ -35,9 +36,11 @@ class Connection {
   // A statement without parameters. Returns the number of rows that it changed.
   int64_t execute(const std::string& sql);
 
-  // Bulk loading, of the text that append_load_text makes. The names are quoted.
+  // Bulk loading, of the text that LoadFormat makes. The names are quoted.
   virtual bool can_load() const { return false; }
   virtual void load(const std::string& table, const std::string& columns, std::string_view text);
+  // Runs MySQL's LOAD DATA LOCAL INFILE. Whatever file it names, the server gets these bytes.
+  virtual void load_file(const std::string& sql, ByteSource& file);
 
   // Outside a transaction, each statement commits.
   void begin();

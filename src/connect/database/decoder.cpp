@@ -40,16 +40,28 @@ std::optional<bool> read_boolean(std::string_view text) {
   return std::nullopt;
 }
 
+Columns read_as(Columns columns, const Schema& fields) {
+  if (columns.size() < fields.size())
+    throw invalid("the SQL gives {} columns for {} fields", columns.size(), fields.size());
+  for (size_t i = 0; i < fields.size(); ++i) columns[i].field = fields[i];
+  return columns;
+}
+
 }  // namespace
 
 Decoder::Decoder(Columns columns, const Settings& settings)
-    : columns_(std::move(columns)), connection_name_(settings.name) {
+    : columns_(std::move(columns)), kept_(columns_.size()), connection_name_(settings.name) {
   if (std::ranges::any_of(columns_, [](const ColumnInfo& column) { return is_temporal(column.field.type); })) {
     zone_ = zone_of({}, settings.values);
   }
   const std::string behaviour = replace_all(settings.option("zeroDateTimeBehavior"), "_", "");
   if (equals_ignoring_case(behaviour, "convertToNull")) zero_dates_ = ZeroDates::Null;
   if (equals_ignoring_case(behaviour, "round")) zero_dates_ = ZeroDates::Rounded;
+}
+
+Decoder::Decoder(Columns columns, const Schema& fields, const Settings& settings)
+    : Decoder(read_as(std::move(columns), fields), settings) {
+  kept_ = fields.size();
 }
 
 std::optional<Timestamp> Decoder::read_time(std::string_view text, Storage storage) const {
@@ -119,7 +131,7 @@ Column Decoder::decode_column(const Cells& cells, size_t index) const {
 
 Batch Decoder::decode(const Cells& cells) const {
   Batch batch{cells.owners.size()};
-  for (size_t index = 0; index < columns_.size(); ++index) {
+  for (size_t index = 0; index < kept_; ++index) {
     batch.columns.push_back(
         with_value_type(columns_[index].field.type, [&]<class T>() { return decode_column<T>(cells, index); }));
   }

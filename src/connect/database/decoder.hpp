@@ -10,8 +10,11 @@ namespace samovar::db {
 class Decoder {
  public:
   Decoder(Columns columns, const Settings& settings);
+  // Reads the first columns as these fields, and leaves out the others. Throws if there are too few.
+  Decoder(Columns columns, const Schema& fields, const Settings& settings);
 
   const Columns& columns() const { return columns_; }
+  Schema fields() const { return schema_of({columns_.begin(), columns_.begin() + kept_}); }
   // Throws for a value that its field's type cannot hold.
   Batch decode(const Cells& cells) const;
 
@@ -24,6 +27,7 @@ class Decoder {
   Error unreadable(const ColumnInfo& column, std::string_view text) const;
 
   Columns columns_;
+  size_t kept_;
   std::string connection_name_;
   TimeZone zone_;
   ZeroDates zero_dates_ = ZeroDates::Refused;

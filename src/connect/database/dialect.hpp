@@ -7,19 +7,17 @@ namespace samovar::db {
 // What differs in the SQL of products, whatever transport carries it. In the patterns, {0} is a name.
 // An empty pattern means that the product lacks the feature.
 struct Dialect {
-  // How many rows of parameters become a table that a statement can join.
-  enum class RowSource { None, Arrays, Unions };
-
   char quote = '"';
   LetterCase folds_to = LetterCase::Kept;  // What becomes of a name without quotes.
   bool has_backslash_escapes = false, has_dollar_quotes = false;
   std::string_view truncate = "TRUNCATE TABLE {0}";
+  bool truncate_commits = true;
   std::string_view next_value;
   std::string_view last_key;  // For transports that do not report generated keys.
   std::string_view savepoint = "SAVEPOINT {0}", undo = "ROLLBACK TO SAVEPOINT {0}", release = "RELEASE SAVEPOINT {0}";
   bool error_ends_transaction = false;
   size_t most_parameters = 0;  // In an INSERT of several rows.
-  RowSource row_source = RowSource::None;
+  bool has_limit = false;
   std::string_view is_null = "? IS NULL";
 };
 

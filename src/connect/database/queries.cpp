@@ -52,6 +52,12 @@ int64_t execute(Connection& connection, const std::string& sql, const Rows& para
   return results.counts.front();
 }
 
+void ScriptCounts::add(std::string_view verb, int64_t changed_rows) {
+  if (verb == "insert") inserted += changed_rows;
+  if (verb == "update") updated += changed_rows;
+  if (verb == "delete") deleted += changed_rows;
+}
+
 ScriptCounts run_script(Connection& connection, std::string_view script, bool is_one_statement,
                         const Rows& parameters) {
   const Product product = connection.settings().product;
@@ -64,20 +70,19 @@ ScriptCounts run_script(Connection& connection, std::string_view script, bool is
     Statement statement = has_values ? statement_of(connection, sql, parameters) : Statement{sql};
     statement.is_reused = has_values;
     Results results(1024, [](const Cells& /*unread*/) {});
+    statement.is_guarded = true;
     connection.run(statement, parameters.batch, results);
     const std::string verb = first_word(sql, product);
-    if (verb == "insert") counts.inserted += results.counts.front();
-    if (verb == "update") counts.updated += results.counts.front();
-    if (verb == "delete") counts.deleted += results.counts.front();
+    counts.add(verb, results.counts.front());
     if (verb == "select" && !is_one_statement) counts.read += static_cast<int64_t>(results.rows);
   }
   return counts;
 }
 
-std::optional<Error> attempt(Connection& connection, const std::function<void()>& work) {
+std::optional<Error> attempt(Connection& connection, const std::function<void()>& work, const std::string& savepoint) {
   const Dialect& dialect = connection.dialect();
   const bool is_open = connection.in_transaction();
-  if (is_open) execute_pattern(connection, dialect.savepoint, "attempt");
+  if (is_open) execute_pattern(connection, dialect.savepoint, savepoint);
   std::optional<Error> refusal;
   try {
     work();
@@ -86,8 +91,8 @@ std::optional<Error> attempt(Connection& connection, const std::function<void()>
     if (error.kind != ErrorKind::Invalid) throw;
     refusal = error;
   }
-  if (is_open && refusal) execute_pattern(connection, dialect.undo, "attempt");
-  if (is_open) execute_pattern(connection, dialect.release, "attempt");
+  if (is_open && refusal) execute_pattern(connection, dialect.undo, savepoint);
+  if (is_open) execute_pattern(connection, dialect.release, savepoint);
   return refusal;
 }
 

@@ -25,6 +25,8 @@ int64_t execute(Connection& connection, const std::string& sql, const Rows& para
 
 // The rows that a script's statements changed or gave, by their first words.
 struct ScriptCounts {
+  void add(std::string_view verb, int64_t changed_rows);
+
   int64_t inserted = 0, updated = 0, deleted = 0, read = 0;
 };
 // Each statement that has placeholders gets the one row of parameters.
@@ -32,8 +34,9 @@ ScriptCounts run_script(Connection& connection, std::string_view script, bool is
                         const Rows& parameters = {});
 
 // Runs `work`. If the database refuses something in it, all that it did in the open transaction is undone, and the
-// refusal is returned.
-std::optional<Error> attempt(Connection& connection, const std::function<void()>& work);
+// refusal is returned. One attempt inside another needs a savepoint of another name.
+std::optional<Error> attempt(Connection& connection, const std::function<void()>& work,
+                             const std::string& savepoint = "attempt");
 
 bool table_exists(Connection& connection, const TableName& name);
 bool column_exists(Connection& connection, const TableName& name, std::string_view column);

@@ -6,6 +6,14 @@
 #include "connect/database/sql_text.hpp"
 
 namespace samovar::db {
+namespace {
+
+bool writes(const Use& use, std::string_view text, Product product) {
+  return use.kind != Use::Kind::Read &&
+         (use.text.empty() || text.empty() || use.text == text || mentions(text, use.text, product));
+}
+
+}  // namespace
 
 void Session::Turn::commit() const {
   if (session_.holds_ == 0) session_.connection_->commit();
@@ -13,6 +21,7 @@ void Session::Turn::commit() const {
 
 Session::Turn Session::turn(const std::shared_ptr<const Settings>& settings) {
   Turn turn(*this);
+  if (failure_) throw Error(*failure_);
   if (!connection_) connection_ = pool_.take(*settings, [&cancelled = cancelled_] { return cancelled.load(); });
   connection_->set_settings(settings);
   if (is_one_transaction_) connection_->begin();
@@ -31,7 +40,7 @@ std::shared_ptr<Session> Session::split(bool takes_connection) {
 void Session::finish(bool commits) {
   const std::lock_guard lock(mutex_);
   const std::shared_ptr<Connection> connection = std::move(connection_);
-  if (connection && commits) connection->commit();
+  if (connection && commits && !failure_) connection->commit();
 }
 
 Database::Database(Pool& pool, const std::atomic<bool>& cancelled, Product product, bool is_transactional)
@@ -44,9 +53,17 @@ bool Database::is_written() const {
 }
 
 size_t Database::writers_of(std::string_view text) const {
-  return std::ranges::count_if(uses_, [&](const Use& use) {
-    return use.kind != Use::Kind::Read &&
-           (use.text.empty() || text.empty() || use.text == text || mentions(text, use.text, product_));
+  return std::ranges::count_if(uses_, [&](const Use& use) { return writes(use, text, product_); });
+}
+
+bool Database::is_written_promptly(std::string_view text) const {
+  return std::ranges::any_of(uses_,
+                             [&](const Use& use) { return use.commits_each_row && writes(use, text, product_); });
+}
+
+bool Database::awaits_query(std::string_view table, int phase) const {
+  return std::ranges::any_of(first_queries_, [&](const FirstQuery& query) {
+    return query.phase == phase && !query.has_started && (table.empty() || mentions(query.sql, table, product_));
   });
 }
 
@@ -56,12 +73,12 @@ size_t Database::users_of(std::string_view table) const {
   });
 }
 
-bool Database::claim_emptying(const std::string& table) {
+size_t Database::claim_emptying(const std::string& table) {
   const std::lock_guard lock(mutex_);
   const auto refills = [&](const Use& use) {
     return use.kind == Use::Kind::Refill && equals_ignoring_case(use.text, table);
   };
-  return std::ranges::any_of(uses_, refills) && emptied_.insert(fold_case(table)).second;
+  return emptied_.insert(fold_case(table)).second ? std::ranges::count_if(uses_, refills) : 0;
 }
 
 Database& Databases::operator[](const Settings& settings) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
+#include "connect/database/design.hpp"
 #include "connect/database/pool.hpp"
+#include "connect/database/queries.hpp"
 
 // How the steps of one run share its databases. All steps that write to a database do so in one session, and so do the
 // steps that may read what they wrote. They see each other's rows, and cannot wait for each other's locks.
@@ -19,9 +22,11 @@ class Session {
 
     // Commits, unless somebody holds the transaction open.
     void commit() const;
-    // A hold that a failed step never releases also keeps others from committing its work.
+    bool is_held() const { return session_.holds_ > 0; }
     void hold() const { ++session_.holds_; }
     void release() const { --session_.holds_; }
+    // After a failure: nothing more is committed, and later turns throw this error instead of one that follows from it.
+    void spoil(const Error& error) const { session_.failure_ = error; }
 
    private:
     friend class Session;
@@ -50,6 +55,7 @@ class Session {
   std::mutex mutex_;
   std::shared_ptr<Connection> connection_;
   int holds_;
+  std::optional<Error> failure_;
 };
 
 // What a step does with a database. Steps declare it while they are bound.
@@ -58,6 +64,7 @@ struct Use {
 
   Kind kind;
   std::string text;  // A table's name, or the SQL of a query. Empty where rows decide, and for a script.
+  bool commits_each_row = false;
 };
 
 // One database in one run.
@@ -70,22 +77,32 @@ class Database {
   bool is_written() const;
   // How many declared uses may write a table that this name or SQL mentions.
   size_t writers_of(std::string_view text) const;
+  // Whether one of those has a commit size of 1, which asks for each row to be seen at once.
+  bool is_written_promptly(std::string_view text) const;
   // How many may read or write this table.
   size_t users_of(std::string_view table) const;
 
   const std::shared_ptr<Session>& shared_session() const { return shared_; }
   std::shared_ptr<Session> own_session() const { return shared_->split(!is_written()); }
 
-  // Whether a step has declared that it refills this table, and nobody has claimed to empty it yet. Thread-safe.
-  bool claim_emptying(const std::string& table);
+  // The first caller gets the number of uses that refill this table, and must empty it. Thread-safe.
+  size_t claim_emptying(const std::string& table);
 
-  // Queries without an input see the database as it was before the run's rows: writers wait until these have started.
-  std::atomic<int> unstarted_shared_queries = 0, unstarted_queries = 0;
+  // A query without an input sees the database as it was before the run's rows, so writers wait until it has started.
+  struct FirstQuery {
+    std::string sql;
+    int phase = 0;
+    std::atomic<bool> has_started = false;
+  };
+  FirstQuery& declare_first_query(const std::string& sql, int phase) { return first_queries_.emplace_back(sql, phase); }
+  // Whether one that mentions the table has yet to start. Every query mentions the empty name.
+  bool awaits_query(std::string_view table, int phase) const;
 
  private:
   Product product_;
   bool is_transactional_;
   std::vector<Use> uses_;
+  std::deque<FirstQuery> first_queries_;
   std::shared_ptr<Session> shared_;
   std::mutex mutex_;
   std::set<std::string> emptied_;
@@ -106,6 +123,17 @@ class Databases {
   bool is_transactional = false;
   // Until this is set, binding a step must not connect.
   bool may_connect = false;
+  // Whether the plan will really run, so that binding may do what must come before the first row.
+  bool may_write = false;
+  // The tables that steps write, as their fields would have them.
+  struct Need {
+    std::string step;
+    Settings settings;
+    TableDesign design;
+  };
+  std::vector<Need> needs;
+  // What the scripts that ran then did, by their documents and steps.
+  std::map<std::pair<const void*, std::string>, ScriptCounts> opening_scripts;
 
  private:
   std::shared_ptr<Pool> pool_;

@@ -20,6 +20,9 @@ struct Settings {
   void set_option(std::string_view option_name, std::string value);
   // Equal for settings whose connections are interchangeable. It holds the password, so never show it.
   std::string identity() const;
+  // Whether many rows of values can be sent as arrays. See SqlBuilder.
+  bool has_arrays() const { return product == Product::PostgreSql && transport == Transport::Libpq; }
+  bool has_untyped_strings() const { return sends_untyped || option("stringtype") == "unspecified"; }
 
   std::string name;  // For messages.
   Product product = Product::Generic;
@@ -34,6 +37,7 @@ struct Settings {
   bool quotes_all = false, keeps_reserved_case = true;
   LetterCase forced_case = LetterCase::Kept;
   bool has_booleans = true;    // Otherwise they are written as Y and N.
+  bool sends_untyped = false;  // PostgreSQL reads every value as its column would read text.
   bool has_timestamps = true;  // Otherwise they are read as dates.
   ValueSettings values;
 };

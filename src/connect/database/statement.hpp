@@ -21,6 +21,7 @@ struct Parameter {
   int precision;
   bool empty_is_null;
   TimeZone zone;
+  bool is_untyped = false;  // PostgreSQL reads the text as the type that its place needs.
 };
 using Parameters = std::vector<Parameter>;
 
@@ -35,6 +36,7 @@ struct Statement {
   size_t rows_per_run = 1;  // The placeholders take this many rows of parameters, one after another.
   uint64_t limit = 0;       // If not 0, the most rows that a run gives.
   bool is_reused = false;   // Worth keeping prepared.
+  bool is_small = false;    // The rows of a run are few enough to be held at once.
   bool is_guarded = false;  // When a run is refused, the transaction stays usable and keeps the runs before it.
   bool wants_keys = false;  // Of an INSERT: what the database generated for `key_column`, or else for the first column.
   std::string key_column;

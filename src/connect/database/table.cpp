@@ -41,6 +41,10 @@ UNION ALL SELECT 'effects', '', '' FROM information_schema.triggers
   WHERE event_object_schema = {0} AND event_object_table = {1}
 UNION ALL SELECT 'effects', '', '' FROM information_schema.key_column_usage
   WHERE table_schema = {0} AND table_name = {1} AND referenced_table_name = table_name
+UNION ALL SELECT 'refers', '', '' FROM information_schema.key_column_usage
+  WHERE table_schema = {0} AND table_name = {1} AND referenced_table_name IS NOT NULL
+UNION ALL SELECT 'type', column_name, collation_name FROM information_schema.columns
+  WHERE table_schema = {0} AND table_name = {1} AND collation_name IS NOT NULL
 UNION ALL SELECT IF(column_name IS NULL OR sub_part IS NOT NULL, 'loose', 'unique'), column_name, index_name
   FROM information_schema.statistics WHERE table_schema = {0} AND table_name = {1} AND non_unique = 0
 UNION ALL SELECT 'generated', column_name, '' FROM information_schema.columns
@@ -56,6 +60,7 @@ SELECT 'effects', '', '' FROM t WHERE type = 'view' OR sql LIKE '%ON CONFLICT%' 
 UNION ALL SELECT CASE WHEN c.name IS NULL OR i.partial OR t.sql LIKE '%COLLATE%' THEN 'loose' ELSE 'unique' END, c.name, i.name
   FROM t, pragma_index_list(t.name) i, pragma_index_info(i.name) c WHERE i."unique"
 UNION ALL SELECT 'unique', c.name, '' FROM t, pragma_table_info(t.name) c WHERE pk > 0
+UNION ALL SELECT 'generated', c.name, '' FROM t, pragma_table_info(t.name) c WHERE pk = 1 AND upper(c.type) = 'INTEGER'
 UNION ALL SELECT 'exact', c.name, '' FROM t, pragma_table_info(t.name) c WHERE t.sql NOT LIKE '%COLLATE%'
 UNION ALL SELECT 'rows', '', CAST(page_count * page_size / 200 AS text) FROM t, pragma_page_count, pragma_page_size)";
 
@@ -75,6 +80,16 @@ std::string unquoted(const Settings& settings, std::string_view name) {
   return replace_all(last.text.substr(1, last.text.size() - 2), quote + quote, quote);
 }
 
+// For a query in which the schema and the table of MySQL alternate.
+Rows mysql_names(const Settings& settings, const TableName& name, const Table& table, size_t placeholders) {
+  const std::string& schema = name.schema.empty() ? settings.preferred_schema : name.schema;
+  const Column bare_schema = schema.empty() ? Column() : constant_text(unquoted(settings, quoted(settings, schema)));
+  Rows names;
+  for (size_t i = 0; i < placeholders; i += 2)
+    names.with(bare_schema).with(constant_text(unquoted(settings, table.name)));
+  return names;
+}
+
 std::optional<Rows> fact_rows(Connection& connection, const TableName& name, const Table& table) {
   const Settings& settings = connection.settings();
   const Column bare_name = constant_text(unquoted(settings, table.name));
@@ -86,13 +101,8 @@ std::optional<Rows> fact_rows(Connection& connection, const TableName& name, con
     case Product::Sqlite:
       return query(connection, std::string(sqlite_facts), Rows().with(bare_name));
     case Product::MySql: {
-      const std::string& schema = name.schema.empty() ? settings.preferred_schema : name.schema;
       const std::string sql = fmt::format(mysql_facts, "COALESCE(?, DATABASE())", "?");
-      const Column bare_schema =
-          schema.empty() ? Column() : constant_text(unquoted(settings, quoted(settings, schema)));
-      Rows names;
-      for (size_t i = 0; i < count_placeholders(sql, settings.product); i += 2) names.with(bare_schema).with(bare_name);
-      return query(connection, sql, names);
+      return query(connection, sql, mysql_names(settings, name, table, count_placeholders(sql, settings.product)));
     }
     default:
       return std::nullopt;
@@ -145,6 +155,14 @@ Table open_table(Connection& connection, const TableName& name) {
   return table;
 }
 
+bool is_referenced(Connection& connection, const TableName& name, const Table& table) {
+  if (connection.settings().product != Product::MySql) return connection.settings().product != Product::Redshift;
+  return query_integer(connection,
+                       "SELECT count(*) FROM information_schema.referential_constraints "
+                       "WHERE unique_constraint_schema = COALESCE(?, DATABASE()) AND referenced_table_name = ?",
+                       mysql_names(connection.settings(), name, table, 2)) > 0;
+}
+
 TableFacts facts_of(Connection& connection, const TableName& name, const Table& table) {
   const Product product = connection.settings().product;
   if (product == Product::Redshift) return {.is_known = true, .has_side_effects = false};
@@ -152,7 +170,7 @@ TableFacts facts_of(Connection& connection, const TableName& name, const Table& 
   attempt(connection, [&] { rows = fact_rows(connection, name, table); });
   if (!rows || rows->batch.rows == 0) return {};
 
-  TableFacts facts{.is_known = true, .has_side_effects = false};
+  TableFacts facts{.is_known = true, .has_side_effects = false, .refers = false};
   std::map<std::string, std::set<size_t>> indexes;
   for (size_t row = 0; row < rows->batch.rows; ++row) {
     const std::string fact = rows->text(row, 0), column_name = rows->text(row, 1), detail = rows->text(row, 2);
@@ -160,6 +178,7 @@ TableFacts facts_of(Connection& connection, const TableName& name, const Table& 
         std::ranges::find(table.columns, column_name, [](const ColumnInfo& c) { return c.field.name; }) -
         table.columns.begin();
     if (fact == "effects") facts.has_side_effects = true;
+    if (fact == "refers") facts.refers = true;
     if (fact == "final") facts.can_undo = false;
     if (fact == "loose") facts.has_loose_unique = true;
     if (fact == "unique") indexes[detail].insert(column);

@@ -135,9 +135,10 @@ Columns columns_of(const PGresult* result) {
 }
 
 Oid parameter_oid(Type type, const Settings& settings) {
+  if (settings.sends_untyped) return 0;
   switch (type) {
     case Type::String:
-      return settings.option("stringtype") == "unspecified" ? Oid{0} : Oid{Varchar};
+      return settings.has_untyped_strings() ? Oid{0} : Oid{Varchar};
     case Type::Integer:
       return Int8;
     case Type::Number:

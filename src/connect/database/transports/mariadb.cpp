@@ -32,17 +32,14 @@ class MariaDb final : public Connection {
     // Whatever file the server asks for, it gets the text being loaded and never a file of this machine.
     api_.mysql_set_local_infile_handler(
         link(),
-        [](void** state, const char* /*file*/, void* unsent) {
-          *state = unsent;
+        [](void** state, const char* /*file*/, void* self) {
+          *state = self;
           return 0;
         },
-        [](void* state, char* out, unsigned capacity) {
-          auto& unsent = *static_cast<std::string_view*>(state);
-          const size_t size = unsent.copy(out, capacity);
-          unsent.remove_prefix(size);
-          return static_cast<int>(size);
+        [](void* self, char* out, unsigned capacity) {
+          return static_cast<MariaDb*>(self)->read_unsent(out, capacity);
         },
-        [](void* /*state*/) {}, [](void* /*state*/, char* /*message*/, unsigned /*capacity*/) { return 0; }, &unsent_);
+        [](void* /*state*/) {}, [](void* /*state*/, char* /*message*/, unsigned /*capacity*/) { return 0; }, this);
     if (const auto problem = connect_mariadb(link(), settings)) throw failure(ErrorKind::Environment, *problem);
   }
 
@@ -51,6 +48,7 @@ class MariaDb final : public Connection {
   bool can_load() const override { return settings().option("allowLoadLocalInfile") != "false"; }
 
   void load(const std::string& table, const std::string& columns, std::string_view text) override {
+    const std::shared_ptr<void> closing(nullptr, [this](void* /*none*/) { unsent_ = {}; });
     unsent_ = text;
     execute(
         fmt::format("LOAD DATA LOCAL INFILE 'samovar' INTO TABLE {} CHARACTER SET utf8mb4 FIELDS TERMINATED BY X'09' "
@@ -60,7 +58,26 @@ class MariaDb final : public Connection {
     if (api_.mysql_warning_count(link()) > 0) throw failure(ErrorKind::Invalid, "LOAD DATA altered or skipped rows");
   }
 
+  void load_file(const std::string& sql, ByteSource& file) override {
+    const std::shared_ptr<void> closing(nullptr, [this](void* /*none*/) { file_ = nullptr; });
+    file_ = &file;
+    execute(sql);
+    if (file_error_) std::rethrow_exception(std::exchange(file_error_, nullptr));
+  }
+
  private:
+  int read_unsent(char* out, unsigned capacity) noexcept {
+    try {
+      if (file_ != nullptr) return static_cast<int>(file_->read(out, capacity));
+      const size_t size = unsent_.copy(out, capacity);
+      unsent_.remove_prefix(size);
+      return static_cast<int>(size);
+    } catch (...) {
+      file_error_ = std::current_exception();
+      return 0;
+    }
+  }
+
   MYSQL* link() const { return link_.get(); }
 
   Error refusal(unsigned code, const char* message) {
@@ -246,6 +263,8 @@ class MariaDb final : public Connection {
   std::map<std::string, Prepared> prepared_;
   MariaDbValues values_;
   std::string_view unsent_;
+  ByteSource* file_ = nullptr;
+  std::exception_ptr file_error_;
   uint64_t limit_ = 0;
 };
 

@@ -103,7 +103,7 @@ class PostgreSql final : public Connection {
     std::vector<Oid> types;
     for (size_t row = 0; row < statement.rows_per_run; ++row) {
       for (const Parameter& parameter : statement.parameters)
-        types.push_back(parameter_oid(parameter.type, settings()));
+        types.push_back(parameter.is_untyped ? 0 : parameter_oid(parameter.type, settings()));
     }
     return types;
   }
@@ -242,7 +242,7 @@ class PostgreSql final : public Connection {
 
   // Reads all that one query gives.
   std::optional<Error> collect(const Statement& statement, Results& results) {
-    api_.PQsetSingleRowMode(link());
+    if (!statement.is_small) api_.PQsetSingleRowMode(link());
     std::optional<Error> error;
     int64_t changed = 0;
     while (const Result result{api_.PQgetResult(link())}) {
