@@ -83,14 +83,14 @@ class CallPerRow final : public Stage {
   }
 
   static void emit(Ports& ports, const Batch& input, Finished finished) {
-    ports.emit_later(
-        [subject = input.slice(finished.first, finished.rows), finished = std::move(finished)](Output& output) {
-          output.subject = subject;
-          output.errors = finished.errors;
-          if (finished.results.empty()) return;
-          Batch& batch = output.ports[0] = subject.select(finished.errors.survivors(subject.rows));
-          for (const Column& column : concatenate(finished.results).columns) batch.columns.push_back(column);
-        });
+    const Batch subject = input.slice(finished.first, finished.rows);
+    ports.emit_later([subject, finished = std::move(finished)](Output& output) {
+      output.subject = subject;
+      output.errors = finished.errors;
+      if (finished.results.empty()) return;
+      Batch& batch = output.ports[0] = subject.select(finished.errors.survivors(subject.rows));
+      for (const Column& column : concatenate(finished.results).columns) batch.columns.push_back(column);
+    });
   }
 
   RowCalls calls_;

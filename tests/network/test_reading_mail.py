@@ -178,6 +178,8 @@ def test_reads_an_mbox_file(samovar, ktr):
     samovar.write("box", "From a\nSubject: one\n\n>From here\n\nFrom b\nSubject: two\n\nb\n")
     ktr.source("MailInput", protocol="MBOX", servername="box", fields=columns("subject", "body"))
     assert samovar.rows(ktr) == [["one", "From here\n"], ["two", "b\n"]]
+    samovar.write("box", samovar.read("box").replace("\n", "\r"))
+    assert "LF or CRLF" in samovar.fails(ktr)
 
 
 def test_a_wrong_password_is_not_shown(samovar, ktr, account):

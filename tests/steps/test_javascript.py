@@ -331,4 +331,4 @@ def test_an_entry_can_take_rows_from_the_result(samovar, ktr):
 
 def test_an_entrys_errors(samovar):
     assert "line 2 of the script: ReferenceError" in samovar.fails(Job().entry("EVAL", script="1;\nnope"))
-    assert "java.net.Socket" in samovar.fails(Job().entry("EVAL", script="if (false) new java.net.Socket(); true"))
+    assert "java.net.Socket" in problem(samovar, Job().entry("EVAL", script="new java.net.Socket()"))["message"]

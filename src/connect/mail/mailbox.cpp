@@ -58,6 +58,8 @@ class Mbox final : public Mailbox {
  public:
   explicit Mbox(std::string content) : content_(std::move(content)) {
     if (!content_.empty() && !content_.starts_with("From ")) throw invalid("an mbox file starts with \"From \"");
+    if (!content_.empty() && content_.find('\n') == std::string::npos)
+      throw invalid("the lines of an mbox file end in LF or CRLF");
     for (size_t start = 0; start < content_.size();
          start = std::min(content_.find("\nFrom ", start), content_.size() - 1) + 1) {
       starts_.push_back(start);
