@@ -42,7 +42,7 @@ class Marker {
         quote_mask_(scanner.quote ? ~uint64_t{0} : 0) {}
 
   // Called for each block in turn.
-  Marks operator()(size_t base) {
+  [[gnu::always_inline]] Marks operator()(size_t base) {
     const char* block = text_.data() + base;
     uint64_t valid = ~uint64_t{0};
     if (text_.size() - base < block_size) [[unlikely]] {
@@ -87,7 +87,8 @@ struct Measure {
   size_t most_records;
 
   // The counts are of the blocks before this one.
-  bool has_required_fields(uint64_t ends, uint64_t separator_marks, size_t records, size_t separators) const {
+  [[gnu::always_inline]] bool has_required_fields(uint64_t ends, uint64_t separator_marks, size_t records,
+                                                  size_t separators) const {
     for (; ends != 0 && records < most_records; ends &= ends - 1) {
       const size_t found = separators + std::popcount(separator_marks & (ends ^ (ends - 1)));
       if (found != ++records * (scanner.required_fields - 1)) return false;
@@ -96,7 +97,7 @@ struct Measure {
   }
 
   template <class Block>
-  std::optional<Extent> run() const {
+  [[gnu::always_inline]] std::optional<Extent> run() const {
     struct Seen {
       size_t base, lines, separators;  // Before the block.
       uint64_t ends, line_ends, separator_marks;
@@ -134,7 +135,7 @@ struct FindFields {
   size_t most_fields;
 
   template <class Block>
-  FieldEnds run() const {
+  [[gnu::always_inline]] FieldEnds run() const {
     FieldEnds found{Buffer((most_fields + 16) * sizeof(uint32_t))};
     auto* out = found.offsets.as<uint32_t>();
     Marker<Block> mark(scanner, text);
@@ -155,6 +156,7 @@ struct FindFields {
   }
 };
 
+// A kernel gets its instructions by being inlined here. Clang flattens only one level, hence always_inline above.
 #ifdef __x86_64__
 template <class Kernel>
 [[SAMOVAR_AVX2, gnu::flatten]] auto run_avx2(const Kernel& kernel) {
