@@ -29,8 +29,8 @@ std::string isolation_sql(db::Product product, const std::string& number) {
   return fmt::format("SET {}TRANSACTION ISOLATION LEVEL {}", scope, level);
 }
 
-db::Settings settings_of(const NodeContext& node, const Declaration& declared) {
-  const auto attribute = [&](std::string_view name) { return node.graph().attribute(declared.element, name); };
+db::Settings settings_of(const Graph& graph, const Declaration& declared) {
+  const auto attribute = [&](std::string_view name) { return graph.attribute(declared.element, name); };
   if (!attribute("jndiName").empty()) throw unsupported("JNDI is not supported");
   if (is_yes(attribute("passwordEncrypted")))
     throw unsupported("an encrypted password is not supported. Give it as a parameter instead");
@@ -46,7 +46,7 @@ db::Settings settings_of(const NodeContext& node, const Declaration& declared) {
   }
   settings.connect_sql = isolation_sql(settings.product, attribute("transactionIsolation"));
   if (settings.transport == db::Transport::Sqlite && settings.database != ":memory:")
-    settings.database = node.path({settings.database});
+    settings.database = graph.parameters.path(settings.database);
   return settings;
 }
 
@@ -63,17 +63,19 @@ Link link_with(const NodeContext& node, db::Settings settings) {
   return {node.run(), std::move(settings)};
 }
 
-Link link_to(const NodeContext& node, std::string_view connection) {
-  const Declaration declared(node.graph(), node.graph().globals("Connection").empty() ? "DBConnection" : "Connection",
-                             connection, "dbConfig");
-  db::Settings settings;
+db::Settings connection_settings(const Graph& graph, std::string_view connection) {
+  const Declaration declared(graph, graph.globals("Connection").empty() ? "DBConnection" : "Connection", connection,
+                             "dbConfig");
   try {
-    settings = settings_of(node, declared);
+    return settings_of(graph, declared);
   } catch (Error& error) {
     error.message = fmt::format("connection \"{}\": {}", declared.id, error.message);
     throw;
   }
-  return link_with(node, std::move(settings));
+}
+
+Link link_to(const NodeContext& node, std::string_view connection) {
+  return link_with(node, connection_settings(node.graph(), connection));
 }
 
 std::string SqlOptions::text(const NodeContext& node) const {

@@ -7,7 +7,8 @@
 // What Clover's database components have in common.
 namespace samovar::clover {
 
-// To the <Connection> with this id or name.
+// Of the <Connection> with this id or name.
+db::Settings connection_settings(const Graph& graph, std::string_view connection);
 Link link_to(const NodeContext& node, std::string_view connection);
 // Names and values go as Clover sends them.
 Link link_with(const NodeContext& node, db::Settings settings);

@@ -66,6 +66,8 @@ class Progress {
   };
   // Told when a job's entry starts. It returns what is told the result. Set it before the run.
   std::function<std::function<void(bool)>(const Entry&)> on_entry;
+  // Told of each plan that has run, on its thread.
+  std::function<void(const Plan&)> on_plan_end;
 
  private:
   mutable std::mutex mutex_;

@@ -67,6 +67,8 @@ TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan, const
   Execution execution(plan, [&run] { run.stop(); });
   if (const std::optional<Error> error = execution.run(run.stop_token(), replan)) outcome.errors.push_back(*error);
   outcome.steps = step_counts(plan);
+  if (const Progress* progress = run.family().progress; progress != nullptr && progress->on_plan_end)
+    progress->on_plan_end(plan);
   outcome.result = run.collected();
   outcome.result.lines = line_counts(run.document(), outcome.steps);
   outcome.result.errors = static_cast<int64_t>(outcome.errors.size());

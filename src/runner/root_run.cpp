@@ -20,6 +20,7 @@ void run_graph(Plan& plan, const RunSettings& settings, RunReport& report) {
   if (const std::optional<Error> error = execution.run(settings.stop)) report.errors.push_back(*error);
   report.steps = step_counts(plan);
   report.phases = execution.phases();
+  if (settings.progress != nullptr && settings.progress->on_plan_end) settings.progress->on_plan_end(plan);
 }
 
 void run_transformation(BoundDocument& document, const RunSettings& settings, RunReport& report) {

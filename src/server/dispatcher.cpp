@@ -18,14 +18,6 @@ std::string output_path(const std::filesystem::path& folder, const Json& run) {
   return folder / (text_member(run, "uuid") + ".output");
 }
 
-// The most rows that one step handled.
-Json row_count(const Json& report) {
-  Json most;
-  for (const Json& step : member_or(report, "steps", Json::array()))
-    most = std::max({most, step["read"], step["written"]});
-  return most;
-}
-
 }  // namespace
 
 // One run, from the start of its worker to its end.
@@ -91,7 +83,7 @@ class Dispatcher::Supervision {
     if (Json& report = outcome_["report"]; !report.is_null()) {
       recorder_.blank_secrets(report["errors"]);
       if (report["status"] == "succeeded") outcome_["status"] = "succeeded";
-      outcome_["row_count"] = row_count(report);
+      outcome_["row_count"] = message["rows"];
     }
     recorder_.blank_secrets(outcome_["error"]);
   }

@@ -45,6 +45,9 @@ Services::Services(const Settings& given)
       secrets(state / "key"),
       store(state / "server.db"),
       dispatcher(store, queue, workers, secrets, state / "runs") {
+  if (workspace.relative(fs::canonical(state)) != fs::canonical(state)) {
+    throw invalid("the state folder must be hidden, or outside the served folder");
+  }
   for (const auto& [name, password] : settings.carte_accounts) accounts.add_carte_account(name, password);
   queue.on_end = [this](const Json& run) {
     scheduler.note_end(run);

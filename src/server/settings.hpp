@@ -13,7 +13,8 @@ struct Settings {
   // For each run, as `samovar run` takes them.
   std::string memory, charset, locale;
   std::vector<std::string> path_maps;
-  // From Carte's configuration.
+  // For the command `carte`.
+  bool is_carte = false;
   Pairs carte_accounts;
   std::string repository;
 };

@@ -94,6 +94,7 @@ def designer(browser, server, request):
     page.on("pageerror", faults.append)
     page.on("request", lambda sent: sent.url.startswith((server.url, "blob:", "data:")) or faults.append(sent.url))
     page.goto(server.link())
+    expect(page.get_by_role("navigation")).to_be_visible()
     designer = Designer(page)
     yield designer
     designer.photograph(request.node.name)

@@ -1,5 +1,7 @@
 """Whole pipelines, from an empty folder and by clicks and typing only."""
 
+import sqlite3
+
 import xlrd
 from playwright.sync_api import expect
 
@@ -74,3 +76,63 @@ def test_the_clover_sort_graph(designer, samovar):
     designer.fill({"Type 1": "string"})
     designer.run()
     assert samovar.read("sorted.csv") == "10,ふが\n9,ほげ\n"
+
+
+def test_the_table_synchronisation(designer, samovar):
+    database = sqlite3.connect(samovar.folder / "audit.db")
+    database.executescript("""
+        CREATE TABLE inside (id INTEGER PRIMARY KEY, name TEXT); INSERT INTO inside VALUES (1, '同'), (2, '改'), (4, '新');
+        CREATE TABLE outside (id INTEGER PRIMARY KEY, name TEXT); INSERT INTO outside VALUES (1, '同'), (2, '旧'), (3, '删');
+    """)
+
+    def choose_table(name):
+        designer.press("Choose a table", designer.form)
+        designer.dialog.get_by_role("button", name=name).click()
+        expect(designer.dialog.get_by_role("cell")).to_have_count(6)
+        designer.photograph("tables")
+        designer.press("OK")
+
+    designer.create("transformation", "sync")
+    designer.add("Table input", "Old")
+    designer.press("New connection")
+    designer.fill({"Type": "SQLite", "File": "audit.db"}, designer.dialog)
+    designer.press("Test")
+    expect(designer.dialog).to_contain_text("Tables and views: 2")
+    designer.press("OK")
+    choose_table("outside")
+    designer.add("Table input", "New")
+    choose_table("inside")
+    designer.photograph("table-input")
+    designer.add("Merge rows", "Diff")
+    designer.connect("Old", "Diff")
+    designer.select("Diff")
+    designer.fill({"Reference": "Old", "Compare": "New"})
+    designer.table("Keys", ["id"])
+    designer.table("Values", ["name"])
+    designer.add("Value mapper")
+    designer.fill({"Field": "flag"})
+    designer.table("Mappings", ["new", "write"], ["changed", "write"])
+    expect(designer.results.get_by_role("cell", name="write")).to_have_count(2)
+    for kind in ("Insert or update", "Delete"):
+        designer.select("Switch") if kind == "Delete" else designer.add("Switch", "Switch")
+        designer.add(kind)
+        choose_table("outside")
+        designer.table("Keys", ["id", "=", "id"])
+    designer.select("Insert or update")
+    designer.table("Values", ["id", "id"], ["name", "name"])
+    designer.select("Switch")
+    designer.fill({"Field": "flag", "Type": "String"})
+    designer.table("Cases", ["write", "Insert or update"], ["deleted", "Delete"])
+    designer.hop("Switch", "Delete")
+    expect(designer.results.get_by_role("cell")).to_have_text(["3", "删", "deleted"])
+    designer.run()
+    assert database.execute("SELECT * FROM outside").fetchall() == [(1, "同"), (2, "改"), (4, "新")]
+    designer.select("New")
+    designer.add("Table output")
+    designer.fill({"Table": "copy"})
+    designer.press("SQL", designer.form)
+    expect(designer.dialog.get_by_role("textbox")).to_contain_text("CREATE TABLE")
+    designer.press("Execute")
+    expect(designer.dialog).to_be_hidden()
+    assert database.execute("SELECT id, name FROM copy").fetchall() == []
+    database.close()

@@ -146,3 +146,9 @@ def test_old_history_is_forgotten_and_a_later_format_is_refused(server, samovar)
     database.execute("PRAGMA user_version = 999")
     database.close()
     assert "a later Samovar" in samovar("serve", ".", "--listen", "0").stderr
+
+
+def test_a_job_has_the_rows_and_files_of_its_children(server, samovar, ktr):
+    ktr.grid("a", [["x"], ["y"]]).step("TextFileOutput", file={"name": "out", "extention": "txt"})
+    run = server.run(Job().call(samovar, ktr))
+    assert (run["row_count"], run["report"]["files_written"]) == (2, [str(samovar.folder / "out.txt")])

@@ -7,8 +7,10 @@ import zoneinfo
 
 import pytest
 
+from harness.inbox import SmtpServer
 from harness.job import Job
 from harness.processes import wait_until
+from harness.web import WebServer
 
 
 def firings(server, cron, after, zone="UTC"):
@@ -125,3 +127,23 @@ def test_export_and_load(server):
     assert server.get("schedules") == []
     server.call("PUT", "schedule-file", text)
     assert server.send("GET", "schedule-file").text == text
+
+
+def test_only_the_last_failure_is_told(server, samovar):
+    inbox = SmtpServer()
+    inbox.server.start()
+    settings = {"HOST": "127.0.0.1", "PORT": inbox.port, "ENCRYPTION": "none", "FROM": "samovar@example.com"}
+    samovar.write("kettle.properties", "".join(f"SAMOVAR_SMTP_{name}={value}\n" for name, value in settings.items()))
+    path = server.add(Job("夜间").entry("ABORT", message="no data"))
+    try:
+        with WebServer() as hook:
+            notices = {"mail": "etl@example.com", "webhook": f"{hook.url}/private"}
+            server.put("schedules/s", document=path, cron="@yearly", retries=1, retry_delay=0, **notices)
+            server.post("schedules/s/run")
+            wait_until(lambda: hook.requests and inbox.mails)
+    finally:
+        inbox.server.stop()
+    assert [(request.target, json.loads(request.body)["attempt"]) for request in hook.requests] == [("/private", 2)]
+    assert [mail["Subject"] for mail in inbox.mails] == ["Samovar: 夜间.kjb failed"]
+    assert "no data" in inbox.mails[0].get_content()
+    assert "private" not in json.dumps(server.get("schedules"))

@@ -14,7 +14,7 @@ import { edgeTypes, type HopEdge, hopLabel, nodeTypes, type NoteNode, type StepN
 
 type AnyNode = StepNode | NoteNode;
 
-const fit = { maxZoom: 1, padding: 0.2 };
+export const fit = { maxZoom: 1, padding: "64px" } as const;
 const grid: [number, number] = [10, 10];
 const multiSelectKeys = ["Shift", "Control", "Meta"];
 

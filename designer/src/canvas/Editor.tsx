@@ -27,7 +27,7 @@ import { edit, isDirty, noteRun, redo, save, select, type Tab, tabAt, undo } fro
 import { useAnswer, useLiveRun } from "../state/requests";
 import { attempt, refreshFiles, useMay } from "../state/session";
 import { freePlace, insertStep, uploadAndInsert } from "./actions";
-import { Canvas } from "./Canvas";
+import { Canvas, fit } from "./Canvas";
 import { marksOf } from "./marks";
 import { addStepEvent } from "./Palette";
 import { useShortcuts } from "./shortcuts";
@@ -110,7 +110,7 @@ export function Editor({ tab }: { tab: Tab }): ReactNode {
   };
   const tidy = (): void => {
     edit(path, (old) => move(old, tidyPlaces(drawingOf(old))), { isCosmetic: true });
-    requestAnimationFrame(() => void flow.fitView({ maxZoom: 1, padding: 0.2 }));
+    requestAnimationFrame(() => void flow.fitView(fit));
   };
   const note = (): void => {
     edit(path, (old) => addNote(old, t("Note"), openPlace()), { isCosmetic: true });

@@ -50,7 +50,9 @@ export function Palette({ kind }: { kind: Kind }): ReactNode {
       </button>
     );
   };
-  const groups = categories
+  // A job is mostly made of these.
+  const first = kind === "job" ? "Job" : "Input";
+  const groups = [first, ...categories.filter((category) => category !== first)]
     .map((category) => [category, types.filter((type) => lookOf(type.ids[0]).category === category)] as const)
     .filter(([, members]) => members.length > 0);
   return (
@@ -74,7 +76,7 @@ export function Palette({ kind }: { kind: Kind }): ReactNode {
         {search
           ? matches.map(item)
           : groups.map(([category, members]) => (
-              <details key={category} open={kind === "job" && category === "Job"}>
+              <details key={category} open={category === first && kind === "job"}>
                 <summary data-category={category}>{t(category)}</summary>
                 {members.map(item)}
               </details>

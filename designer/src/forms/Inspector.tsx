@@ -1,5 +1,5 @@
-import { Database, Plus, Spline, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { ChevronsLeft, ChevronsRight, Database, Plus, Spline, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import type { Field, Problem } from "../api";
 import { connect } from "../canvas/actions";
 import { hopLabel } from "../canvas/shapes";
@@ -7,13 +7,14 @@ import { removeSelection } from "../canvas/shortcuts";
 import { t } from "../i18n";
 import type { Hop, HopKind } from "../model/dialect";
 import { canConnect, dialectOf, drawingOf, replace } from "../model/drawing";
+import { connectionKey } from "../model/options";
 import { baseName } from "../model/paths";
 import { errorHandling } from "../model/transformation";
 import { all, type El, get, make, set, setAll, yesNo } from "../model/xml";
-import { Alert, Button, Check, Row, Select, TextInput } from "../shell/controls";
+import { Alert, Button, Check, IconButton, Row, Select, TextInput } from "../shell/controls";
 import { edit, type Tab } from "../state/documents";
 import { typesOf, useMay } from "../state/session";
-import { connectionKey, editConnection } from "./connections";
+import { editConnection } from "./connections";
 import { columnAt, EditableTable } from "./EditableTable";
 import { MetadataForm } from "./MetadataForm";
 import { StepForm } from "./StepForm";
@@ -142,10 +143,12 @@ export function Inspector({
     items.find(({ id }) => selection.length === 1 && id === selection[0]);
   const [step, hop, note] = [only(steps), only(hops), only(notes)];
   const titleOf = (id = ""): string => steps.find((one) => one.id === id)?.title ?? "";
+  const [isWide, setWide] = useState(false);
   const [from = "", to = ""] = selection;
   const noteText = note && bound(path, paths.notes, note.el, tags.noteText);
   return (
-    <aside className="inspector" aria-label={t("Settings")}>
+    <aside className={isWide ? "inspector wide" : "inspector"} aria-label={t("Settings")}>
+      <IconButton icon={isWide ? ChevronsRight : ChevronsLeft} label={t("Width")} onClick={() => setWide(!isWide)} />
       <fieldset disabled={!useMay("editor")}>
         {selection.length === 0 && <DocumentForm tab={tab} problems={problems} />}
         {step && <StepForm key={steps.indexOf(step)} tab={tab} step={step} problems={problems} fields={fields} />}

@@ -4,6 +4,7 @@ import type { Option } from "../api";
 import { t } from "../i18n";
 import {
   blankItem,
+  everyOption,
   groupOf,
   itemsOf,
   labelOf,
@@ -28,9 +29,6 @@ interface Props {
 
 const title = (option: Option): string => t(labelOf(option.name));
 const isPlain = (option: Option): boolean => !option.list && option.kind !== "group";
-const isInline = (option: Option): boolean => option.kind === "group" && option.tags[0] === "." && !option.list;
-const flattened = (options: readonly Option[]): Option[] =>
-  options.flatMap((option) => (isInline(option) ? flattened(option.members ?? []) : [option]));
 
 function Section({ option, children }: { option: Option; children: ReactNode }): ReactNode {
   const error = useSurroundings().problems.find((problem) => problem.option === option.name)?.message;
@@ -105,7 +103,7 @@ function ParallelLists({ el, option, onChange }: Props & { option: Option }): Re
 
 function columnsOf(option: Option, owner: El, type: string): Column<El>[] | undefined {
   if (!option.members) return [{ option, get: (row) => row.text ?? "", set: (row, text) => ({ ...row, text }) }];
-  const members = flattened(option.members);
+  const members = everyOption(option.members);
   const [only] = members;
   // The rows of a data grid have a cell for each of the step's fields.
   if (members.length === 1 && only?.list && !only.members) {
@@ -149,7 +147,7 @@ function List({ el, option, onChange }: Props & { option: Option }): ReactNode {
       </>
     );
   }
-  const picker = columns.find((column) => column.option.kind === "field");
+  const picker = columns.slice(0, /key/.test(option.tags[0]) ? 3 : 2).find((column) => column.option.kind === "field");
   const missing = picker ? fields.filter(({ name }) => !items.some((item) => same(picker.get(item), name))) : [];
   // A column of the table is usually called as the field is.
   const twins = columns.filter(
@@ -198,14 +196,19 @@ function Control({ el, option, onChange }: Props & { option: Option }): ReactNod
 /** The form that follows from declared options. Of many, those that are seldom needed wait behind a fold. */
 export function OptionForm({ el, options, onChange }: Props & { options: readonly Option[] }): ReactNode {
   const fewOptions = 9;
-  const shown = flattened(options);
+  // A list that looks inside the items of another only tells versions of Kettle apart.
+  const isProbe = ({ list, tags }: Option): boolean =>
+    !!list && options.some((other) => other.list && tags[0].startsWith(`${other.tags[0]}/`));
+  const shown = everyOption(options).filter((option) => !isProbe(option));
   const isMain = (option: Option, index: number): boolean =>
     shown.length <= fewOptions ||
     !!option.required ||
     option.kind === "step" ||
     (index < 2 && option.kind !== "flag" && option.kind !== "field") ||
     (!!option.list && /field|key|value|lookup|group|sheet|param|script/i.test(option.tags[0])) ||
-    /(^|\/)(connection|table|header|separator|encoding|truncate|sql|filename|script|flag_field)$/.test(option.tags[0]);
+    /^((lookup\/)?table|connection|header|separator|encoding|truncate|sql|filename|script|flag_field)$/.test(
+      option.tags[0],
+    );
   const controls = (wanted: boolean): ReactNode[] =>
     shown.map(
       (option, index) =>

@@ -4,17 +4,17 @@ import { t } from "../i18n";
 import type { Step } from "../model/dialect";
 import { dialectOf, drawingOf, replace } from "../model/drawing";
 import { phaseOf, setPhase } from "../model/graph";
-import { valueOf } from "../model/options";
+import { connectionKey, connectionOption, valueOf } from "../model/options";
 import { reference } from "../model/paths";
 import { lookOf } from "../model/stepLooks";
 import { all, type El, get, isYes, same, set, yesNo } from "../model/xml";
 import { Alert, Check, Row, Select, TextInput } from "../shell/controls";
 import { draftOf, edit, select, type Tab, tabAt } from "../state/documents";
 import { notify, typesOf, useSession } from "../state/session";
-import { connectionKey, useTables } from "./connections";
+import { useTables } from "./connections";
 import { type FormContext, Surroundings } from "./context";
 import { OptionForm } from "./OptionForm";
-import { connectionOption, StepTools } from "./StepTools";
+import { StepTools } from "./StepTools";
 
 function NameInput({ tab: { path, root }, step }: { tab: Tab; step: Step }): ReactNode {
   const [name, setName] = useState(step.title);

@@ -5,22 +5,23 @@ import { childDocument, withLayout } from "../canvas/actions";
 import { t } from "../i18n";
 import type { Step } from "../model/dialect";
 import { dialectOf, replace } from "../model/drawing";
-import { languageOf, valueOf, withValue } from "../model/options";
+import {
+  connectionKey,
+  connectionOption,
+  everyOption,
+  languageOf,
+  optionAt,
+  valueOf,
+  withValue,
+} from "../model/options";
 import { fileOf, isFileReader } from "../model/reading";
 import { all, type El, get } from "../model/xml";
 import { Button, Dialog } from "../shell/controls";
 import { showDialog } from "../shell/questions";
 import { draftOf, edit, open, type Tab } from "../state/documents";
 import { attempt } from "../state/session";
-import { connectionKey, editConnection, TableBrowser, type TableName, TableSql } from "./connections";
+import { editConnection, TableBrowser, type TableName, TableSql } from "./connections";
 import { GetFields } from "./GetFields";
-
-const everyOption = (options: readonly Option[]): Option[] =>
-  options.flatMap((option) => (option.tags[0] === "." ? everyOption(option.members ?? []) : [option]));
-const optionAt = (options: readonly Option[], tag: RegExp): Option | undefined =>
-  everyOption(options).find(({ tags }) => tag.test(tags[0]));
-export const connectionOption = (options: readonly Option[]): Option | undefined =>
-  optionAt(options, /^(connection|dbConnection)$/);
 
 /** The buttons that fill in a step's form from a file or a database. */
 export function StepTools({ tab, step, options }: { tab: Tab; step: Step; options: readonly Option[] }): ReactNode {

@@ -4,6 +4,7 @@ import { call, type Draft, type Problem, type Rows } from "../api";
 import { RowsGrid } from "../data/RowsGrid";
 import { t } from "../i18n";
 import { dialectOf, replace } from "../model/drawing";
+import { connectionKey } from "../model/options";
 import { add, all, changeAll, type El, get, make, set, setAll, setMany, uniqueName } from "../model/xml";
 import { Alert, Button, Dialog, Row, Select, TextInput } from "../shell/controls";
 import { showDialog } from "../shell/questions";
@@ -30,9 +31,6 @@ const products: [type: string, label: string, port: string][] = [
   ["REDSHIFT", "Redshift", "5439"],
   ["GENERIC", "JDBC", ""],
 ];
-
-/** As steps refer to it. */
-export const connectionKey = (el: El): string => get(el, "@id") || get(el, "name");
 
 export function useTables(draft: Draft, connection: string): ReturnType<typeof useAnswer<TableName[]>> {
   const ask = useCallback(

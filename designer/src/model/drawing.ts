@@ -3,7 +3,7 @@ import type { StepType } from "../api";
 import type { Dialect, Drawing, Note, Point, Step, Types } from "./dialect";
 import { graph } from "./graph";
 import { job } from "./job";
-import { renameStepReferences, withDefaults } from "./options";
+import { connectionKey, connectionOption, renameStepReferences, withDefaults, withValue } from "./options";
 import { presets } from "./presets";
 import { transformation } from "./transformation";
 import { add, all, changeAll, type El, get, set, setMany } from "./xml";
@@ -43,7 +43,7 @@ export function drawingOf(root: El): Drawing {
 }
 
 export function tidyPlaces({ steps, hops }: Drawing): Map<string, Point> {
-  const model = new graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 56, ranksep: 112, marginx: 40, marginy: 60 });
+  const model = new graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 56, ranksep: 90, marginx: 40, marginy: 60 });
   for (const step of steps) model.setNode(step.id, { width: 48, height: 64 });
   for (const hop of hops) model.setEdge(hop.from, hop.to, {});
   layout(model);
@@ -86,7 +86,13 @@ function withStep(root: El, el: El): [El, Step] {
 export function addStep(root: El, type: StepType, title: string, place: Point): [El, Step] {
   const dialect = dialectOf(root);
   const el = setMany(dialect.newStep(type.ids[0], title, drawingOf(root).steps), presets[type.ids[0]] ?? {});
-  return withStep(root, placed(dialect === graph ? el : withDefaults(el, type.options), dialect, place));
+  // Clover's own default is Latin-1.
+  const charset = JSON.stringify(type.options).includes('"charset"') ? "UTF-8" : "";
+  const blank = dialect === graph ? set(el, "@charset", charset) : withDefaults(el, type.options);
+  const [link, connections] = [connectionOption(type.options), all(root, dialect.paths.connections)];
+  const complete =
+    link && connections[0] && connections.length === 1 ? withValue(blank, link, connectionKey(connections[0])) : blank;
+  return withStep(root, placed(complete, dialect, place));
 }
 
 export function addNote(root: El, text: string, place: Point): El {

@@ -113,3 +113,14 @@ export function labelOf(name: string): string {
     .replace(/\b(sql|url|xml|json|id|http|ssl|tls|uri|xsd|xsl)\b/g, (word) => word.toUpperCase());
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
+
+/** With the members of groups that have no element of their own in their place. */
+export const everyOption = (options: readonly Option[]): Option[] =>
+  options.flatMap((option) => (option.tags[0] === "." && !option.list ? everyOption(option.members ?? []) : [option]));
+export const optionAt = (options: readonly Option[], tag: RegExp): Option | undefined =>
+  everyOption(options).find(({ tags }) => tag.test(tags[0]));
+export const connectionOption = (options: readonly Option[]): Option | undefined =>
+  optionAt(options, /^(connection|dbConnection)$/);
+
+/** As steps refer to a connection. */
+export const connectionKey = (el: El): string => get(el, "@id") || get(el, "name");

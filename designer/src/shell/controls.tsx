@@ -1,5 +1,14 @@
 import { type LucideIcon, X } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import {
+  cloneElement,
+  type ComponentProps,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from "react";
 import { t } from "../i18n";
 import { messageOf } from "../state/session";
 
@@ -92,13 +101,13 @@ export function Row({
   hint?: string;
   error?: string | undefined;
   isRequired?: boolean | undefined;
-  children: ReactNode;
+  children: ReactElement<{ "aria-label"?: string }>;
 }): ReactNode {
   return (
     <div className={error ? "row invalid" : "row"}>
       <label>
         <span className={isRequired ? "required" : undefined}>{label}</span>
-        {children}
+        {cloneElement(children, { "aria-label": label })}
       </label>
       {(error ?? hint) && <small>{error ?? hint}</small>}
     </div>

@@ -1,4 +1,5 @@
 #include <condition_variable>
+#include <set>
 #include <thread>
 
 #include "base/strings.hpp"
@@ -8,6 +9,12 @@
 
 namespace samovar::worker {
 namespace {
+
+// With paths as the server's users know them.
+std::string described(const Error& error) {
+  const std::string folder = std::filesystem::current_path();
+  return folder == "/" ? error.describe() : replace_all(error.describe(), folder + "/", "");
+}
 
 void drop_start_schedule(const Session& session, const std::string& path) {
   XmlDocument job = *session.documents().load(path);
@@ -36,6 +43,27 @@ std::jthread send_progress(const Task& task, const Progress& progress) {
   });
 }
 
+// Of a transformation, or of all those that a job runs. Thread-safe.
+class Totals {
+ public:
+  void add(const Plan& plan) {
+    constexpr size_t most_files = 10'000;
+    uint64_t most_rows = 0;
+    for (const StepCounts& step : step_counts(plan)) most_rows = std::max({most_rows, step.read, step.written});
+    const std::lock_guard lock(mutex_);
+    rows += most_rows;
+    for (std::string& path : plan.run.files.written()) {
+      if (files.size() < most_files) files.insert(std::move(path));
+    }
+  }
+
+  uint64_t rows = 0;
+  std::set<std::string> files;
+
+ private:
+  std::mutex mutex_;
+};
+
 }  // namespace
 
 void run(const Task& task) {
@@ -56,6 +84,8 @@ void run(const Task& task) {
       task.send({{"entry", {{"id", id}, {"end", kettle::current_time().millis}, {"result", is_true}}}});
     };
   };
+  Totals totals;
+  progress.on_plan_end = [&](const Plan& plan) { totals.add(plan); };
   std::jthread sender = send_progress(task, progress);
   const RunReport report = run_document(task.session, request,
                                         {.logs_steps = true,
@@ -67,11 +97,14 @@ void run(const Task& task) {
   if (report.status == RunStatus::NotStarted || report.dialect != Dialect::KettleJob) {
     for (const Error& error : report.errors) {
       task.session.resources().log.write(
-          LogLevel::Error, error.place.step.empty() ? base_name(request.path) : error.place.step, error.describe());
+          LogLevel::Error, error.place.step.empty() ? base_name(request.path) : error.place.step, described(error));
     }
   }
-  task.send({{"result", parse_json(report_json(report).finish())},
-             {"error", report.errors.empty() ? Json() : Json(report.errors.front().describe())}});
+  Json result = parse_json(report_json(report).finish());
+  result["files_written"] = totals.files;
+  task.send({{"result", result},
+             {"rows", totals.rows},
+             {"error", report.errors.empty() ? Json() : Json(described(report.errors.front()))}});
 }
 
 }  // namespace samovar::worker

@@ -43,8 +43,9 @@ namespace {
 
 void act(const Json& input, const std::stop_token& stop, const std::function<void(const Json&)>& send) {
   static const std::map<std::string, Json (*)(const Task&)> questions = {
-      {"types", types}, {"check", check}, {"preview", preview}, {"fields", fields},       {"locate", locate},
-      {"table", table}, {"find", find},   {"mail", send_mail},  {"webhook", call_webhook}};
+      {"types", types}, {"check", check},    {"preview", preview},     {"fields", fields}, {"locate", locate},
+      {"table", table}, {"find", find},      {"tables", tables},       {"browse", browse}, {"script", script},
+      {"sql", sql},     {"mail", send_mail}, {"webhook", call_webhook}};
   static constexpr std::array levels = {"nothing", "error", "minimal", "basic", "detailed", "debug", "rowlevel"};
   const bool is_run = input["action"] == "run";
   Log log(is_run ? *parse_log_level(member_or(input, "level", std::string("basic"))) : LogLevel::Nothing,

@@ -124,9 +124,11 @@ Response designer_file(const std::string& path) {
 
 Response route_of(Services& services, Request& request) {
   if (!request.path.starts_with('/')) throw Refusal(400, "the path must start with a slash");
-  if (!is_own_host(request.header("host"), services.settings))
+  // `carte` has no option for its names, and a page cannot use a password that was given to another name.
+  const bool is_for_carte = request.path.starts_with("/kettle/");
+  if (!(is_for_carte && services.settings.is_carte) && !is_own_host(request.header("host"), services.settings))
     throw Refusal(403, "the server does not go by this name. Start it with --host-name");
-  if (request.path.starts_with("/kettle/")) {
+  if (is_for_carte) {
     require_own_site(request);
     return respond_as_carte({services, request, caller_of(services, request)});
   }

@@ -91,7 +91,7 @@ int carte_command(const std::vector<std::string>& words) {
     }
   }
   const Variables variables = kettle::root_variables();
-  Settings settings;
+  Settings settings{.is_carte = true};
   if (places.size() == 2 && parse_integer(places[1])) {
     settings.listen = {places[0], static_cast<int>(*parse_integer(places[1]))};
   } else if (places.size() == 1 && !places[0].starts_with('-')) {
