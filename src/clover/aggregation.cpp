@@ -115,7 +115,8 @@ class Overlay final : public Stage {
     parcel.columns.push_back(Evaluation(parcel, errors)(bytes_));
   }
   void run(Ports& ports) override {
-    for (std::string buffer; auto parcel = ports.read();) {
+    std::string buffer;
+    while (auto parcel = ports.read()) {
       const ColumnView<Text> values = parcel->columns.back().view<Text>();
       TextBuilder out(parcel->rows, Type::Binary);
       for (size_t row = 0; row < parcel->rows; ++row) {

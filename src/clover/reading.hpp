@@ -48,7 +48,7 @@ struct RecordSource {
   bool skips_headers = false;  // `read` itself follows ReaderOptions::skipped_in_file.
   // For an error port: the record as it stands in the file, then perhaps the text of each of fields_in_file.
   std::vector<Expr> originals;
-  Expr sheet_name;  // For the auto_filling of that name. May be unset.
+  Expr sheet_name;                  // For the auto_filling of that name. May be unset.
   std::optional<InputFiles> files;  // In place of those that the options name.
 };
 

@@ -40,7 +40,7 @@ Stream join_one(const Options& options, NodeContext& node, Sides sides, std::opt
 }
 
 // The slave's records that joined no master record. They may have more fields.
-Stream orphans(const Options& options, NodeContext& node, Sides sides) {
+Stream orphans(const Options& options, NodeContext& node, const Sides& sides) {
   const Stream rows = lookup_join(node, sides.slave, without_null_keys(node, sides.master), Duplicates::FirstWins);
   const Expr is_unmatched = fn::is_false(last_field(rows));
   if (options.takes_duplicates) return filter(node, rows, is_unmatched);
