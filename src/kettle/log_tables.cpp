@@ -107,7 +107,7 @@ std::optional<Date> latest_date(const DocumentRun& run, const XmlElement& source
   return date_in(query(*connection, sql), 0, run.resources().values);
 }
 
-std::string last_lines(std::string text, int64_t most) {
+std::string last_lines(const std::string& text, int64_t most) {
   size_t start = text.size();
   for (int64_t lines = 0; lines <= most && start != std::string::npos && start > 0; ++lines)
     start = text.rfind('\n', start - 1);

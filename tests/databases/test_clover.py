@@ -151,3 +151,13 @@ def test_vendors_writers_go_through_odbc(samovar, graph, db, type):
         graph.node(f"{type}_DATA_WRITER", inputs=["In:0"], database=source, username=USER, password=PASSWORD, table="t")
     )
     assert db.run("select * from t") == [["1"], ["2"]]
+
+
+def test_a_script_looks_up_in_a_database(samovar, graph, db):
+    db.run("create table t (n int, s varchar(9)); insert into t values (1, 'a'), (2, 'b'), (2, 'c')")
+    graph.read("In", "n:integer", [[2], [3], [1]])
+    code = "//#CTL2\nfunction integer transform() { $out.0.n = lookup(rows).count($in.0.n); return ALL; }"
+    graph.node("REFORMAT", "Count", ["In:0"], ["n:integer"], transform=code)
+    table = {"dbConnection": "db", "metadata": graph.records["Count:0"], "sqlQuery": "select n from t where n = ?"}
+    graph.globals.append(tag("LookupTable", id="rows", name="rows", type="dbLookup", **table))
+    assert samovar.run(graph).streams["Count:0"].rows == [[2], [0], [1]]

@@ -49,7 +49,7 @@ def assert_round_trip(samovar, first, second, copies, **size):
 
 
 @pytest.mark.parametrize("copies", [1, 8], ids=["row-by-row", "in-bulk"])
-@pytest.mark.parametrize("kinds", itertools.permutations(KINDS, 2), ids="-".join)
+@pytest.mark.parametrize("kinds", list(itertools.permutations(KINDS, 2)), ids="-".join)
 def test_round_trip(samovar, new_database, kinds, copies):
     assert_round_trip(samovar, *(new_database(kind).connection() for kind in kinds), copies)
 

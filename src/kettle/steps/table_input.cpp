@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "base/strings.hpp"
 #include "connect/database/sql_text.hpp"
 #include "kettle/database_step.hpp"
 #include "operators/database/query.hpp"
@@ -31,9 +34,10 @@ void bind(const Options& options, StepContext& step) {
                     static_cast<uint64_t>(std::max<int64_t>(options.limit, 0))};
   require_variables_set(query.sql, link.settings(), options.replaces_variables);
   const std::vector<std::string> inputs = step.input_steps();
+  const auto is_source = [&](const std::string& name) { return equals_ignoring_case(name, options.source.text); };
   // Kettle keeps the name of a step that was deleted, and then takes no parameters.
-  const bool has_source =
-      !options.source.empty() && (!inputs.empty() || db::count_placeholders(query.sql, link.settings().product) > 0);
+  const bool has_source = !options.source.empty() && (std::ranges::any_of(inputs, is_source) ||
+                                                      db::count_placeholders(query.sql, link.settings().product) > 0);
   if (!has_source) return step.emit(options.for_each_row ? empty_stream(step, {}) : query_rows(step, link, query));
 
   DatabaseStep database{link, step.input_from(options.source)};

@@ -56,7 +56,7 @@ class PostgreSql final : public Connection {
     const char* state = api_.PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (state == nullptr) return lost();
     std::string text = api_.PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    for (const int part : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
+    for (const char part : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
       if (const char* more = api_.PQresultErrorField(result, part))
         text += fmt::format("{} {}", text.ends_with('.') ? "" : ".", more);
     }
