@@ -88,6 +88,13 @@ std::string_view FixedRecords::next_record() {
     return text;
   }
   const bool has_end = layout_.has_line_ends && line < text.size() && line <= layout_.line_width;
+  // The widths may count the line end. The last line may then lack it.
+  const size_t end_size = has_end ? line_end_size(text.substr(line)) : counted_end_;
+  if (layout_.has_line_ends && line < layout_.width && line + end_size >= layout_.width) {
+    counted_end_ = end_size;
+    take(has_end ? line + end_size : line);
+    return text.substr(0, layout_.width);
+  }
   // Lines and records without ends do not mix.
   has_seen_end_ |= has_end;
   if (line < layout_.width || (has_seen_end_ && line > layout_.line_width)) {

@@ -38,7 +38,7 @@ class FixedRecords {
   size_t file_;
   std::string name_;
   std::shared_ptr<Buffer> buffer_ = std::make_shared<Buffer>(0);
-  size_t begin_ = 0, end_ = 0;
+  size_t begin_ = 0, end_ = 0, counted_end_ = 0;
   uint64_t position_ = 0, line_ = 0;
   bool has_ended_ = false, has_seen_end_ = false;
 };

@@ -129,6 +129,16 @@ def test_a_fixed_record_that_is_cut_short_fails(samovar, ktr):
     assert 'line 2: the record "ef" is shorter than its 4 bytes' in samovar.fails(ktr)
 
 
+def test_fixed_widths_may_count_the_line_end(samovar, ktr):
+    path = samovar.write("in.txt", "abc\ndef")
+    ktr.source("FixedInput", filename=path, line_feed=True, fields=fields("a, b", width=2, trim_type="both"))
+    assert samovar.rows(ktr) == [["ab", "c"], ["de", "f"]]
+
+
+def test_quotes_after_backslashes_stay_in_the_value(samovar, ktr):
+    assert samovar.rows(csv_input(samovar, ktr, 'id,name\n1,"\\"Ann\\""\n')) == [[1, '\\"Ann\\"']]
+
+
 def test_lists_folders(samovar, ktr):
     for name in ("top/a/b/x.txt", "top/c/y.txt"):
         samovar.write(name, "")

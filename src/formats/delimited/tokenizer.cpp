@@ -139,7 +139,14 @@ Tokenizer::FieldEnd Tokenizer::read_field() {
   const Cell cell = finish_value();
   const size_t closed = position_ += quote.size();
   const FieldEnd end = read_bare();
-  if (text_.substr(closed, position_ - closed).find_first_not_of(" \t") != std::string_view::npos) {
+  // A field whose inner quotes have backslashes before them is kept as it is, as in Kettle.
+  const std::string_view tail = text_.substr(closed, position_ - closed);
+  if (tail.ends_with(quote) && text_[closed - quote.size() - 1] == '\\' && syntax_.field_ends.empty() &&
+      !has_dropped_) {
+    cells_.push_back({cell.begin, position_ - quote.size() - cell.begin});
+    return end;
+  }
+  if (tail.find_first_not_of(" \t") != std::string_view::npos) {
     const std::string value = shown(text_.substr(begin, position_ - begin));
     faults_.push_back(
         {cells_.size(), value + " has text after its closing quote; a quote inside quotes is written twice"});
