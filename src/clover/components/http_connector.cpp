@@ -111,19 +111,25 @@ Stream with_mapped_attributes(const HttpOptions& options, NodeContext& node, con
       {"AdditionlHTTPHeaders", listed_attributes(options.headers, &HttpOptions::mapped_headers)},
       {"RequestCookies", listed_attributes(options.cookies, &HttpOptions::mapped_cookies)},
       {"RequestParameters", listed_attributes(options.parameters, &HttpOptions::mapped_parameters)}};
+  // A script only refers to its records, so these must live as long as it does.
+  struct Mapping {
+    std::deque<Metadata> records;
+    Script script;
+  };
+  const auto mapping = std::make_shared<Mapping>();
   std::vector<const Metadata*> records(ports.size());
   for (size_t port = 0; port < ports.size(); ++port) {
     const auto& [name, attributes] = ports[port];
     if (port > 0 && options.input_mapping.find(fmt::format("$out.{}.", port)) == std::string::npos) continue;
-    const auto record = node.shared<Metadata>(node.id() + " " + name, [] { return std::make_shared<Metadata>(); });
-    *record = {name};
+    Metadata& record = mapping->records.emplace_back(Metadata{name});
     for (const auto& [field, set] : attributes) {
-      record->fields.push_back(field);
+      record.fields.push_back(field);
       setters.push_back(set);
     }
-    records[port] = record.get();
+    records[port] = &record;
   }
-  const Script script = compile_script(node, load_script({options.input_mapping}, node), {{&input.metadata}, records});
+  mapping->script = compile_script(node, load_script({options.input_mapping}, node), {{&input.metadata}, records});
+  const Script script(mapping, mapping->script.get());
   const std::vector<Stream> mapped = run_for_each_row(
       node, input.stream,
       {script, ScriptFunction(*script, {"transform"}), RowScript::Role::Transform, true, ErrorActions({}, node)});
