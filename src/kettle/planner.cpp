@@ -223,7 +223,8 @@ class Planner {
     } catch (const Error& error) {
       // Real files keep branches behind a disabled hop. Kettle looks for their fields at the first row, so never.
       const bool is_idle_step = has_only_idle_hops || (context.input_ && context.input_->has_no_rows);
-      if (error.kind != ErrorKind::Invalid || !is_idle_step) throw;
+      // A problem that names a step already is one inside a mapping.
+      if (error.kind != ErrorKind::Invalid || !is_idle_step || !error.place.step.empty()) throw;
       context.routes_.clear();
       context.rejecting_.reset();
       context.emit(empty_stream(context, {}));

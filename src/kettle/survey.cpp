@@ -38,7 +38,7 @@ class Surveyor {
     std::erase_if(survey_.empty_parameters, [&](const std::string& name) { return assigned_.contains(name); });
     // Another branch, or an earlier round of a loop, may set it.
     std::erase_if(survey_.problems, [&](const Error& problem) {
-      if (problem.kind != ErrorKind::Environment || !problem.message.starts_with("the variable ${")) return false;
+      if (!is_unset_variable(problem)) return false;
       return sets_unknown_names_ || assigned_.contains(variable_names(problem.message).front());
     });
     return std::move(survey_);
@@ -84,12 +84,12 @@ class Surveyor {
     for (const EntryCopy* entry : job.reachable()) {
       const XmlElement& element = *entry->settings;
       const Place place = job.place_of(*entry);
+      note_scripts(element, run);
       if (entry->type == nullptr) continue;
       if (checks_)
         check_options(place, element, run,
                       [&](const OptionSource& source) { entry->type->run(element, source, nullptr); });
       attempt(place, &element, run, [&] { follow_entry(*entry->type, element, run); });
-      note_scripts(element, run);
     }
   }
 
@@ -231,8 +231,12 @@ class Surveyor {
 
 }  // namespace
 
+bool is_unset_variable(const Error& problem) {
+  return problem.kind == ErrorKind::Environment && problem.message.starts_with("the variable ${");
+}
+
 Survey survey(const DocumentRun& root) { return Surveyor(root, false).finish(); }
 
-std::vector<Error> problems_with_children(const DocumentRun& root) { return Surveyor(root, true).finish().problems; }
+Survey survey_with_checks(const DocumentRun& root) { return Surveyor(root, true).finish(); }
 
 }  // namespace samovar::kettle

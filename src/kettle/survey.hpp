@@ -19,11 +19,13 @@ struct Survey {
   std::vector<Error> problems;
 };
 
+bool is_unset_variable(const Error& problem);
+
 // Changes nothing, in `root` either. Its only problems are children that cannot be loaded.
 Survey survey(const DocumentRun& root);
 
 // Also the options of entries, the plans of children, and the variables that nothing sets. Input files are left out, as
 // earlier entries may make them, and so is the plan of the root.
-std::vector<Error> problems_with_children(const DocumentRun& root);
+Survey survey_with_checks(const DocumentRun& root);
 
 }  // namespace samovar::kettle

@@ -29,13 +29,21 @@ std::vector<std::string> documents_in(const std::string& folder) {
   return found;
 }
 
-void add_family_problems(const kettle::DocumentRun& run, const Request& request, std::vector<Error>& problems) {
+// For each document that another calls, by its canonical path: what the callers found wrong with it.
+using Called = std::map<fs::path, std::set<std::string>>;
+
+void add_family_problems(const kettle::DocumentRun& run, const Request& request, std::vector<Error>& problems,
+                         Called& called) {
   try {
     kettle::refuse_misspelt(request.parameters, run);
   } catch (const Error& error) {
     problems.insert(problems.begin(), error);
   }
-  for (Error& found : kettle::problems_with_children(run)) {
+  kettle::Survey survey = kettle::survey_with_checks(run);
+  for (const kettle::Survey::Call& call : survey.calls) called.try_emplace(fs::weakly_canonical(call.child->path));
+  for (Error& found : survey.problems) {
+    if (found.place.document != run.document().path)
+      called[fs::weakly_canonical(found.place.document)].insert(found.message);
     const auto is_same = [&](const Error& known) {
       return known.message == found.message && known.place.step == found.place.step &&
              known.place.document == found.place.document;
@@ -66,13 +74,23 @@ std::vector<Verdict> check(const Session& session, const std::vector<std::string
       verdicts.push_back({std::move(file)});
     }
   }
+  Called called;
   for (Verdict& verdict : verdicts) {
     Request one = request;
     one.path = verdict.file;
     BoundDocument document(session, one);
     document.finish();
     verdict.problems = document.problems();
-    if (const kettle::DocumentRun* run = document.kettle_run()) add_family_problems(*run, one, verdict.problems);
+    if (const kettle::DocumentRun* run = document.kettle_run())
+      add_family_problems(*run, one, verdict.problems, called);
+  }
+  // A child does not lack the variables that its callers give it.
+  for (Verdict& verdict : verdicts) {
+    std::error_code unreadable;
+    const auto found = called.find(fs::weakly_canonical(verdict.file, unreadable));
+    std::erase_if(verdict.problems, [&](const Error& problem) {
+      return found != called.end() && kettle::is_unset_variable(problem) && !found->second.contains(problem.message);
+    });
   }
   return verdicts;
 }

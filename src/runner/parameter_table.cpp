@@ -64,13 +64,13 @@ std::vector<std::string> names_of(const Line& header, const std::vector<std::str
 }
 
 // Values may be passwords, so no message shows one.
-NamedValues row_of(const Line& line, const std::vector<std::string>& names, bool is_padded) {
+NamedValues row_of(const Line& line, const std::vector<std::string>& names) {
   NamedValues values;
   for (size_t i = 0; i < std::max(names.size(), line.cells.size()); ++i) {
     const bool is_named = i < names.size() && !names[i].empty();
     if (is_named && i >= line.cells.size()) throw invalid("the row has no cell for {}", shown(names[i]));
     if (is_named) {
-      values.emplace_back(names[i], is_padded ? trimmed(line.cells[i]) : line.cells[i]);
+      values.emplace_back(names[i], line.cells[i]);
     } else if (i < line.cells.size() && !is_blank(line.cells[i])) {
       throw invalid("cell {} has a value, but the header has no name for it", i + 1);
     }
@@ -89,16 +89,15 @@ std::vector<NamedValues> read_parameter_table(const std::string& path, const std
   }
   const std::string text = decode_text(bytes, path, resources.values.charset) + '\n';
   const Layout layout = layout_of(text, declared);
-  const std::vector<Line> lines = lines_of(text, layout.separator, SIZE_MAX);
+  // A stray blank after a code would match nothing.
+  const std::vector<Line> lines = lines_of(text, layout.separator, SIZE_MAX, true);
   std::vector<std::string> names;
   std::vector<NamedValues> rows;
   for (size_t i = layout.header; i < lines.size(); ++i) {
     at_place({.document = path, .line = lines[i].number}, [&] {
       if (!lines[i].fault.empty()) throw invalid("{}", lines[i].fault);
-      const Line& header = lines[layout.header];
-      const bool is_padded = std::ranges::any_of(header.cells, [](const auto& cell) { return trimmed(cell) != cell; });
-      if (i == layout.header) names = names_of(header, declared);
-      if (i > layout.header) rows.push_back(row_of(lines[i], names, is_padded));
+      if (i == layout.header) names = names_of(lines[i], declared);
+      if (i > layout.header) rows.push_back(row_of(lines[i], names));
     });
   }
   if (rows.empty())

@@ -46,6 +46,11 @@ def test_check_knows_what_the_run_will_set_and_changes_nothing(samovar, job):
     assert not (samovar.folder / "trace.txt").exists()
 
 
+def test_in_a_folder_a_child_has_the_variables_of_its_caller(samovar):
+    samovar.write("job.kjb", Job(parameters={"OUT": "out"}).call(samovar, writes("${OUT}")))
+    assert [samovar("check", path).status for path in (".", "write.ktr")] == [0, 1]
+
+
 def test_check_ends_for_jobs_that_call_each_other(samovar, job):
     assert problems(samovar, job.call(samovar, Job("other").entry("JOB", filename="job.kjb"))) == []
 

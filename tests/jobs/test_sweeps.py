@@ -80,7 +80,7 @@ def test_a_killed_sweep_repeats_only_the_unfinished_rows(samovar):
         "sep=;\n" + TABLE.replace(",", ";"),
         "Hospitals, March\n\n" + TABLE.replace("\nH2", "\n,\n\nH2"),
         TABLE.replace("CODE,NOTE", "code,Note"),
-        TABLE.replace(",", ", "),
+        TABLE.replace(",", " , "),
         TABLE.replace("\n", ",\n").replace("c d", '"c d"'),
     ],
 )

@@ -19,6 +19,6 @@ struct Line {
 };
 
 // The first records of a text that ends with a line end, without those that have only blank cells.
-std::vector<Line> lines_of(std::string_view text, std::string_view separator, size_t most);
+std::vector<Line> lines_of(std::string_view text, std::string_view separator, size_t most, bool trims_unquoted = false);
 
 }  // namespace samovar::delimited

@@ -7,20 +7,12 @@
 namespace samovar::kettle {
 namespace {
 
-struct InjectorOptions {
-  std::vector<ListedField> fields;
-
-  static void describe(OptionSet<InjectorOptions>& set) {
-    set.add("fields", &InjectorOptions::fields).tag("fields/field").doc("The fields that it expects.");
-  }
-};
-
 struct InputOptions {
-  InjectorOptions expected;
+  std::vector<ListedField> fields;
   bool sorts_fields = false;
 
   static void describe(OptionSet<InputOptions>& set) {
-    set.add("expected", &InputOptions::expected).tag(".");
+    set.add("fields", &InputOptions::fields).tag("fields/field").doc("The fields that it expects.");
     set.add("select_unspecified", &InputOptions::sorts_fields)
         .tag("fields/select_unspecified")
         .doc("Puts the listed fields first, and the others after them by name.");
@@ -28,15 +20,11 @@ struct InputOptions {
 };
 
 // The caller's rows arrive as on a hop.
-void bind_injector(const InjectorOptions& options, StepContext& step) {
-  step.emit(step.input().has_no_rows ? empty_stream(step, schema_of(options.fields)) : step.input());
-}
-
 void bind_input(const InputOptions& options, StepContext& step) {
-  if (step.input().has_no_rows) return bind_injector(options.expected, step);
+  if (step.input().has_no_rows) return step.emit(empty_stream(step, schema_of(options.fields)));
   Fields fields = step.fields();
   std::vector<ColumnIndex> order, others(fields.size());
-  for (const ListedField& field : options.expected.fields) order.push_back(fields.schema().require(field.name));
+  for (const ListedField& field : options.fields) order.push_back(fields.schema().require(field.name));
   if (!options.sorts_fields) return step.emit(step.input());
   std::iota(others.begin(), others.end(), 0);
   std::erase_if(others, [&](ColumnIndex index) { return std::ranges::count(order, index) > 0; });
@@ -50,9 +38,6 @@ void bind_output(const NoOptions& /*options*/, StepContext& step) { step.emit(st
 
 const Step input = define_step("MappingInput", bind_input).stateless().doc("Where the caller's rows enter a mapping.");
 const Step output = define_step("MappingOutput", bind_output).stateless().doc("Where rows leave a mapping.");
-const Step injector = define_step("Injector", bind_injector)
-                          .stateless()
-                          .doc("Where the rows of a Single threader or a metadata injection enter.");
 
 }  // namespace
 }  // namespace samovar::kettle
