@@ -111,3 +111,32 @@ def test_schedules_and_sweeps(designer, server, samovar):
     expect(page.locator(".sweep [data-status=succeeded]")).to_have_count(24)
     page.get_by_role("link", name="H007").click()
     expect(page.locator(".timeline")).to_contain_text("Shell")
+
+
+def test_chinese_with_an_input_method(designer, samovar):
+    page = designer.page
+    open_example(designer, samovar)
+    for _ in range(2):
+        designer.run()
+    page.get_by_label("Language").select_option("zh-CN")
+    designer.press("浅色或深色")
+    designer.select("Not cancelled")
+    name, keyboard = page.get_by_label("步骤名称"), page.context.new_cdp_session(page)
+    name.fill("")
+    keyboard.send("Input.imeSetComposition", {"text": "guolv", "selectionStart": 5, "selectionEnd": 5})
+    keyboard.send("Input.insertText", {"text": "过滤"})
+    name.press("Enter")
+    expect(designer.step("过滤")).to_be_visible()
+    page.get_by_label("搜索步骤").fill("排序")
+    expect(page.get_by_role("region", name="步骤").get_by_role("button").first).to_contain_text("排序")
+    designer.photograph("zh-design")
+    designer.press("历史")
+    expect(page.locator(".trend a")).to_have_count(4)
+    designer.photograph("zh-history")
+    page.get_by_role("link", name="成功").first.click()
+    expect(page.get_by_role("button", name="sales-by-region.csv")).to_be_visible()
+    designer.photograph("zh-run")
+    page.get_by_role("link", name="owner").click()
+    designer.photograph("zh-account")
+    designer.press("退出登录")
+    expect(page.get_by_role("button", name="登录")).to_be_visible()

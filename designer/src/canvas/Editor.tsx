@@ -50,7 +50,9 @@ export function Editor({ tab }: { tab: Tab }): ReactNode {
     [path, meaning, parameters],
   );
   const checked = useAnswer(mayEdit ? check : undefined, { delay: 250 });
-  const { problems, fields } = checked.data ?? unchecked;
+  const { problems: all, fields } = checked.data ?? unchecked;
+  // A job's check also covers its children, whose steps are not on this canvas.
+  const problems = useMemo(() => all.filter(({ document = path }) => document.endsWith(path)), [all, path]);
   const live = useLiveRun(tab.run);
   const marks = useMemo(() => marksOf(drawingOf(meaning), problems, live), [meaning, problems, live]);
   const ended = live.run?.ended;
@@ -184,7 +186,7 @@ export function Editor({ tab }: { tab: Tab }): ReactNode {
         </div>
         <Canvas tab={tab} marks={marks} />
         <Splitter name="results-height" edge="bottom" />
-        <ResultPanel tab={tab} problems={problems} checkError={checked.error} live={live} jumpTo={jumpTo} />
+        <ResultPanel tab={tab} problems={all} checkError={checked.error} live={live} jumpTo={jumpTo} />
       </div>
       <Splitter name="inspector-width" edge="right" />
       <Inspector tab={tab} problems={problems} fields={fields} />

@@ -4,6 +4,7 @@ import { call, type LogLine, type Problem, type Rows } from "../api";
 import { stepCounts } from "../canvas/marks";
 import { numberText, t } from "../i18n";
 import { dialectOf, drawingOf } from "../model/drawing";
+import { baseName } from "../model/paths";
 import { Alert, IconButton, Tabs } from "../shell/controls";
 import type { Tab } from "../state/documents";
 import { type LiveRun, useAnswer } from "../state/requests";
@@ -103,9 +104,10 @@ export function ResultPanel({ tab, problems, checkError, live, jumpTo }: Props):
         <div className="problems scrolls">
           <Alert text={checkError} />
           {problems.length === 0 && !checkError && <p className="empty">{t("No problems.")}</p>}
-          {problems.map(({ where, option, message }, index) => (
+          {problems.map(({ where, option, message, document = tab.path }, index) => (
             <button key={index} type="button" onClick={() => jumpTo(where)}>
               <CircleAlert size={15} />
+              {!document.endsWith(tab.path) && <small>{baseName(document)}</small>}
               <b>{where}</b>
               <span>{option ? `${option}: ${message}` : message}</span>
             </button>

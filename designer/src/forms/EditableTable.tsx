@@ -54,7 +54,8 @@ export function EditableTable<Row>({ label, columns, rows, blank, onChange, chil
       cells.reduce(
         (row, cell, offset) => {
           const column = columns[left + offset];
-          return column?.set(row, column.option.kind === "flag" ? yesNo(isYes(cell)) : cell) ?? row;
+          if (column?.option.kind === "flag") return cell ? column.set(row, yesNo(isYes(cell))) : row;
+          return column?.set(row, cell) ?? row;
         },
         rows[top + index] ?? blank,
       ),

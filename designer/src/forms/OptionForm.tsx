@@ -199,7 +199,9 @@ export function OptionForm({ el, options, onChange }: Props & { options: readonl
   // A list that looks inside the items of another only tells versions of Kettle apart.
   const isProbe = ({ list, tags }: Option): boolean =>
     !!list && options.some((other) => other.list && tags[0].startsWith(`${other.tags[0]}/`));
-  const shown = everyOption(options).filter((option) => !isProbe(option));
+  const isUnusedOldForm = (option: Option): boolean =>
+    !!option.list && /\bold(er|est) form\b/.test(option.doc) && itemsOf(el, option).length === 0;
+  const shown = everyOption(options).filter((option) => !isProbe(option) && !isUnusedOldForm(option));
   const isMain = (option: Option, index: number): boolean =>
     shown.length <= fewOptions ||
     !!option.required ||
