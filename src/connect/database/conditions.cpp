@@ -67,7 +67,10 @@ std::string Target::quoted_column(std::string_view column_name) const {
 bool Target::compares_exactly(const Condition& condition) const {
   const ColumnInfo& info = column(condition.column);
   const Type type = parameter(condition.value).type;
-  if (!condition.is_equality() || type != info.field.type) return false;
+  if (!condition.is_equality()) return false;
+  // The widest integers are read as decimals, but SQLite's do fit.
+  if (type == Type::Integer && info.storage == Storage::Integer && settings.product == Product::Sqlite) return true;
+  if (type != info.field.type) return false;
   if (type == Type::String)
     return info.storage == Storage::Text && facts.exact_text.contains(position(condition.column));
   return type == Type::Integer || type == Type::Decimal;

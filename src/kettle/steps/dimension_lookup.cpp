@@ -167,13 +167,8 @@ void look_up(const Options& options, StepContext& step) {
     return database.values.add(
         as_type(input, operand, table.columns[table.require(column, database.link.settings())].field.type));
   };
-  for (size_t i = 0; i < options.keys.size(); ++i) {
-    const auto& [field, column] = options.keys[i];
-    const Operand key = require(input, field);
-    // With the column's own type, a key can be compared in memory.
-    const bool is_widened = key.field.type == Type::Integer &&
-                            table.columns[table.require(column, database.link.settings())].field.type == Type::Decimal;
-    if (options.preloads || is_widened) lookup.search.conditions[i].value = in_type_of(column, key);
+  for (size_t i = 0; i < options.keys.size() && options.preloads; ++i) {
+    lookup.search.conditions[i].value = in_type_of(options.keys[i].column, require(input, options.keys[i].field));
   }
   lookup.bounds = {{{options.from_column, db::Test::LessOrEqual, in_type_of(options.from_column, date)},
                     options.null_start_is_open() || options.preloads},

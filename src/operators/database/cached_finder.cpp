@@ -79,8 +79,7 @@ bool CachedFinder::store(const Batch& rows) {
   for (size_t i = 0; i < bounds_.size(); ++i) {
     const Column& column = rows.columns[width_ + i];
     const ColumnView<Text> bytes = bound_owners_.emplace_back(key_bytes({column}, rows.rows)).view<Text>();
-    for (size_t row = 0; row < rows.rows; ++row)
-      bound_bytes_[i].push_back(column.is_null(row) ? "" : bytes[row].view());
+    for (size_t row = 0; row < rows.rows; ++row) bound_bytes_[i].push_back(column.is_null(row) ? Text() : bytes[row]);
   }
   constexpr size_t bytes_for_row = 32, bytes_for_bound = 72;
   bytes_ += buffer.size() + (rows.rows * (bytes_for_row + (bytes_for_bound * bounds_.size())));
@@ -114,7 +113,7 @@ void CachedFinder::sum_up_blocks() {
     blocks_[i].resize((rows_.size() + block_rows - 1) / block_rows);
     for (size_t row = 0; row < rows_.size(); ++row) {
       auto& [least, greatest, has_null] = blocks_[i][row / block_rows];
-      const std::string_view value = bound_bytes_[i][row];
+      const std::string_view value = bound_bytes_[i][row].view();
       has_null |= value.empty();
       if (!value.empty() && (least.empty() || value < least)) least = value;
       greatest = std::max(greatest, value);
@@ -170,7 +169,8 @@ RowIndex CachedFinder::first_within(MatchRange span, const std::vector<ColumnVie
     if (has_all_ && at % block_rows == 0 && !all_bounds([&](size_t i) { return blocks_[i][at / block_rows]; })) {
       at += block_rows - 1;
     } else if (all_bounds([&](size_t i) {
-                 return Extremes{bound_bytes_[i][at], bound_bytes_[i][at], bound_bytes_[i][at].empty()};
+                 const std::string_view value = bound_bytes_[i][at].view();
+                 return Extremes{value, value, value.empty()};
                })) {
       return at;
     }
@@ -195,13 +195,21 @@ CachedFinder::Found CachedFinder::find(db::Connection& connection, const Batch& 
     limits.push_back(
         limit_owners.emplace_back(key_bytes({values.columns[item.condition.value]}, values.rows)).view<Text>());
   }
+  // Apart from the loop below, these cache misses overlap.
+  std::vector<MatchRange> ranges(values.rows);
+  for (size_t row = 0; row < values.rows; ++row) {
+    if (numbers[row] != no_row) ranges[row] = spans_[numbers[row]];
+  }
   Found found{.counts = std::vector<uint8_t>(values.rows)};
   std::vector<const char*> chosen(values.rows);
   for (size_t row = 0; row < values.rows; ++row) {
+    const RowIndex soon = ranges[std::min(row + 8, values.rows - 1)].first;
+    __builtin_prefetch(rows_.data() + soon);
+    for (const std::vector<Text>& bytes : bound_bytes_) __builtin_prefetch(bytes.data() + soon);
     const auto has_no_limit = [&](const Bound& item) { return values.columns[item.condition.value].is_null(row); };
     if (numbers[row] == no_row || matches_nothing(conditions, bound, row) || std::ranges::any_of(bounds_, has_no_limit))
       continue;
-    const MatchRange span = spans_[numbers[row]];
+    const MatchRange span = ranges[row];
     if (span.count == 0) continue;
     const RowIndex at = !bounds_.empty() ? first_within(span, limits, row)
                         : takes_last     ? span.first + span.count - 1

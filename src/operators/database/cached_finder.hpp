@@ -59,7 +59,7 @@ class CachedFinder {
   std::vector<MatchRange> spans_;  // By key.
   std::vector<const char*> rows_;
   std::shared_ptr<std::vector<Buffer>> buffers_;
-  std::vector<std::vector<std::string_view>> bound_bytes_;  // By bound and row. Empty for null.
+  std::vector<std::vector<Text>> bound_bytes_;  // By bound and row. Empty for null.
   std::vector<Column> bound_owners_;
   std::vector<std::vector<Extremes>> blocks_;  // By bound.
   size_t bytes_ = 0;

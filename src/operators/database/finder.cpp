@@ -83,7 +83,9 @@ db::Columns Finder::result_columns(bool with_keys) const {
   for (const std::string& name : search_.columns) columns.push_back(target_.column(name));
   if (columns.empty()) columns.push_back(db::make_column("found", db::Storage::Integer));
   for (const db::Condition& condition : search_.conditions) {
-    if (with_keys && condition.has_value()) columns.push_back(target_.column(condition.column));
+    if (!with_keys || !condition.has_value()) continue;
+    Field& field = columns.emplace_back(target_.column(condition.column)).field;
+    if (target_.compares_exactly(condition)) field.type = target_.parameter(condition.value).type;
   }
   return columns;
 }
