@@ -204,7 +204,7 @@ CachedFinder::Found CachedFinder::find(db::Connection& connection, const Batch& 
   std::vector<const char*> chosen(values.rows);
   for (size_t row = 0; row < values.rows; ++row) {
     const RowIndex soon = ranges[std::min(row + 8, values.rows - 1)].first;
-    __builtin_prefetch(rows_.data() + soon);
+    __builtin_prefetch(static_cast<const void*>(rows_.data() + soon));
     for (const std::vector<Text>& bytes : bound_bytes_) __builtin_prefetch(bytes.data() + soon);
     const auto has_no_limit = [&](const Bound& item) { return values.columns[item.condition.value].is_null(row); };
     if (numbers[row] == no_row || matches_nothing(conditions, bound, row) || std::ranges::any_of(bounds_, has_no_limit))
