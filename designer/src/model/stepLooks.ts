@@ -60,11 +60,15 @@ const table: [Category, icon.LucideIcon, string][] = [
   ["Output", icon.CodeXml, "XMLOutput:XML output,XML_WRITER,EXT_XML_WRITER"],
   ["Output", icon.Box, "CubeOutput:Serialize to file,CLOVER_WRITER,ParquetOutput"],
   ["Output", icon.Trash2, "TRASH"],
-  ["Database", icon.Database, "TableInput,DB_INPUT_TABLE:Table input,DynamicSQLRow:Dynamic SQL row,GetTableNames"],
+  [
+    "Database",
+    icon.Database,
+    "TableInput,DB_INPUT_TABLE:Table input,DynamicSQLRow:Dynamic SQL row,GetTableNames,MYSQL_DATA_READER:MySQL reader,ORACLE_DATA_READER:Oracle reader,MYSQL_BULK_FILE:MySQL export to file",
+  ],
   [
     "Database",
     icon.DatabaseZap,
-    "TableOutput,DB_OUTPUT_TABLE:Table output,PGBulkLoader:PostgreSQL bulk loader,MySQLBulkLoader:MySQL bulk loader,OraBulkLoader:Oracle bulk loader",
+    "TableOutput,DB_OUTPUT_TABLE:Table output,PGBulkLoader:PostgreSQL bulk loader,MySQLBulkLoader:MySQL bulk loader,OraBulkLoader:Oracle bulk loader,POSTGRESQL_DATA_WRITER:PostgreSQL bulk loader,MYSQL_DATA_WRITER:MySQL bulk loader,ORACLE_DATA_WRITER:Oracle writer,MS_SQL_DATA_WRITER:SQL Server writer,DB2_DATA_WRITER:DB2 writer,INFORMIX_DATA_WRITER:Informix writer,MYSQL_BULK_LOAD:MySQL load from file,MSSQL_BULK_LOAD:SQL Server load from file",
   ],
   [
     "Database",
