@@ -23,7 +23,7 @@ std::string with_tag(std::string path, char sign, const std::string& tag, bool i
 void partition(const NodeContext& node, const WriterOptions& options, const std::string& path, TextOutput& output) {
   if (output.part_rows + output.part_bytes > 0)
     throw unsupported("a partitionKey together with recordsPerFile or bytesPerFile is not supported");
-  const Records& input = node.input();
+  const Records& input = node.input(options.port);
   const bool is_named = equals_ignoring_case(options.partition_tag, "keyNameFileTag");
   std::vector<Expr> texts;
   for (const std::string& name : key_parts(options.partition_key.text)) {
@@ -79,8 +79,8 @@ std::vector<MaskPiece> mask_pieces(std::string_view mask, const Metadata& metada
 }
 
 Stream chosen_records(NodeContext& node, const WriterOptions& options) {
-  if (options.skipped_records <= 0 && options.most_records <= 0) return node.input().stream;
-  return slice_rows(node, node.input().stream, std::max<int64_t>(options.skipped_records, 0),
+  if (options.skipped_records <= 0 && options.most_records <= 0) return node.input(options.port).stream;
+  return slice_rows(node, node.input(options.port).stream, std::max<int64_t>(options.skipped_records, 0),
                     options.most_records > 0 ? options.most_records : INT64_MAX);
 }
 

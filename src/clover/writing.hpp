@@ -14,6 +14,7 @@ struct WriterOptions {
   InputField partition_key;
   InputField excluded_fields;
   std::string partition_tag, partition_table;
+  size_t port = 0;  // Of the records that the options speak of.
 
   template <class Derived>
   static void describe(OptionSet<Derived>& set) {
@@ -49,7 +50,7 @@ struct MaskPiece {
 // Only the last piece has no field. A name that is no field stays text.
 std::vector<MaskPiece> mask_pieces(std::string_view mask, const Metadata& metadata);
 
-// The records of input port 0 that recordSkip and recordCount leave.
+// The records that recordSkip and recordCount leave.
 Stream chosen_records(NodeContext& node, const WriterOptions& options);
 // Sets which files the options name, how they are split, and how they are packed.
 void choose_files(const NodeContext& node, const WriterOptions& options, TextOutput& output);

@@ -22,25 +22,16 @@ Column origins_of(const Batch& rows, int64_t before) {
 }
 
 void read_file(const Documents& documents, const InputFile& file, RowSink& sink) {
-  Ports& ports = sink.ports();
-  RunContext& run = ports.run();
-  const size_t number = run.origins.add_file(file.path);
-  const std::unique_ptr<ByteSource> bytes = run.files.open(file.path);
-  const auto emit = [&](const Batch& rows, uint64_t lines_before) {
-    Batch batch{rows.rows, rows.columns, origins_of(rows, make_origin(number, lines_before))};
-    batch.columns.emplace_back(Type::String);
-    sink.emit(batch);
-    sink.report_progress(*bytes);
-    if (sink.room() == 0) throw EnoughRows();
-  };
-  const auto start = [&](std::function<void()> work) { return ports.start(std::move(work)); };
   try {
-    if (bytes->stored_size() != 0) {
-      documents.format->read(
-          {*bytes, file.path, run.batch_rows, run.threads, emit, start, [&] { ports.throw_if_cancelled(); }});
-    } else if (!documents.skips_empty_files) {
-      throw BadDocument{0, "the file is empty"};
-    }
+    read_document(file, sink, [&](DocumentFile& document) {
+      if (document.bytes.stored_size() == 0 && documents.skips_empty_files) return;
+      if (document.bytes.stored_size() == 0) throw BadDocument{0, "the file is empty"};
+      document.emit = [emit = std::move(document.emit)](Batch rows, uint64_t lines_before) {
+        rows.columns.emplace_back(Type::String);
+        emit(rows, lines_before);
+      };
+      documents.format->read(document);
+    });
   } catch (const BadDocument& fault) {
     const std::string message = fault.at(file_place(file.path));
     if (!documents.faults_are_rows) throw invalid("{}", message);
@@ -149,6 +140,22 @@ class ReadTexts final : public Stage {
 };
 
 }  // namespace
+
+void read_document(const InputFile& file, RowSink& sink, const std::function<void(DocumentFile&)>& read) {
+  Ports& ports = sink.ports();
+  RunContext& run = ports.run();
+  read_members(run.files, file, [&](const std::string& name, ByteSource& bytes) {
+    const auto emit = [&, number = run.origins.add_file(name)](const Batch& rows, uint64_t lines_before) {
+      sink.emit({rows.rows, rows.columns, origins_of(rows, make_origin(number, lines_before))});
+      sink.report_progress(bytes);
+      if (sink.room() == 0) throw EnoughRows();
+    };
+    const auto start = [&](std::function<void()> work) { return ports.start(std::move(work)); };
+    DocumentFile document{bytes, name, run.batch_rows, run.threads, emit, start, [&] { ports.throw_if_cancelled(); }};
+    read(document);
+    return true;
+  });
+}
 
 Stream read_documents(Builder& builder, Documents documents) {
   if (!documents.text) return read_from_files(builder, documents);

@@ -17,6 +17,9 @@ struct Documents {
   uint64_t most_rows = INT64_MAX;
 };
 
+// For a ReadFile: calls `read` with the file, or with each of its members. Lets BadDocument and EnoughRows pass.
+void read_document(const InputFile& file, RowSink& sink, const std::function<void(DocumentFile&)>& read);
+
 // The fields of the input row, if there is one; the format's columns; the reason of a fault; the file's fields.
 Stream read_documents(Builder& builder, Documents documents);
 

@@ -84,11 +84,12 @@ void Escaper::append(std::string& out, std::string_view text, bool is_attribute)
     }
     if (code == '<' || code == '&') {
       out += code == '<' ? "&lt;" : "&amp;";
-    } else if (code == '>' && (style_ == Style::Tree || may_end_section)) {
+    } else if (code == '>' && (style_ != Style::Stream || may_end_section)) {
       out += "&gt;";
     } else if (code == '"' && is_attribute) {
       out += "&quot;";
-    } else if (code == '\r' || (is_space && is_attribute) || (repertoire_ && repertoire_->lacks(code))) {
+    } else if ((style_ != Style::Plain && (code == '\r' || (is_space && is_attribute))) ||
+               (repertoire_ && repertoire_->lacks(code))) {
       fmt::format_to(std::back_inserter(out), fmt::runtime(style_ == Style::Tree ? "&#{};" : "&#x{:x};"),
                      static_cast<uint32_t>(code));
     } else {
@@ -101,13 +102,16 @@ std::string declaration(std::string_view charset) {
   return fmt::format(R"(<?xml version="1.0" encoding="{}"?>)", charset);
 }
 
+bool fits_name(char32_t code, bool is_first) {
+  return starts_name(code) ||
+         (!is_first && ((code >= '0' && code <= '9') || code == '-' || code == '.' || code == 0xB7));
+}
+
 void require_name(std::string_view name) {
   bool is_valid = !name.empty();
   for (std::string_view rest = name; is_valid && !rest.empty();) {
     const bool is_first = rest.size() == name.size();
-    const char32_t code = take_code_point(rest);
-    is_valid = starts_name(code) ||
-               (!is_first && ((code >= '0' && code <= '9') || code == '-' || code == '.' || code == 0xB7));
+    is_valid = fits_name(take_code_point(rest), is_first);
   }
   if (!is_valid)
     throw invalid("{} cannot be the name of an XML element or attribute. Give it a name without blanks and signs",

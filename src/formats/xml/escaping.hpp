@@ -15,6 +15,7 @@ class Escaper {
   enum class Style {
     Tree,    // Always &gt;, and decimal references.
     Stream,  // &gt; only where it could end a CDATA section, and hexadecimal references.
+    Plain,   // Clover's: always &gt;, hexadecimal references, and line ends as they are, which a parser normalises.
   };
 
   // A character that `charset` lacks is written as a reference. Throws for an unknown charset.
@@ -41,6 +42,7 @@ class Escaper {
 // <?xml version="1.0" encoding="UTF-8"?>
 std::string declaration(std::string_view charset);
 
+bool fits_name(char32_t code, bool is_first);
 // Throws an Error unless `name` can be the name of an element or attribute.
 void require_name(std::string_view name);
 

@@ -77,8 +77,8 @@ void Grafting::add(const std::string& key, std::string_view document) {
   NodeId top = 1;
   while (part_.kind(top) != NodeKind::Element) ++top;
   TreeWriter{part_, rules_.escaper, true, rules_.drops_empty_elements}.append(additions_[places_.at(key)], top);
-  if ((added_bytes_ += document.size()) > rules_.memory_limit / 2)
-    throw too_large(0, "Join fewer rows at a time", rules_.memory_limit / 2);
+  added_bytes_ += document.size();
+  if (added_bytes_ > rules_.memory_limit / 2) throw too_large(0, "Join fewer rows at a time", rules_.memory_limit / 2);
 }
 
 std::string Grafting::markup(bool drops_empty_elements) const {

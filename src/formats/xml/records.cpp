@@ -18,7 +18,7 @@ struct Query {
     }
     pieces = smallest_pieces(loop, fields);
     if (records.prune.empty()) return;
-    Pieces pruned{.are_rows = records.prune == records.loop};
+    Pieces pruned{.are_rows = records.prune == records.loop, .ignores_prefixes = true};
     for (const std::string& name : split(records.prune, "/")) {
       if (!name.empty()) pruned.steps.push_back({.name = std::string(local_part(name))});
     }
@@ -26,7 +26,7 @@ struct Query {
     if (records.prune.find("//") != std::string::npos || !std::ranges::all_of(pruned.steps, is_name)) {
       throw invalid("the prune path {} must be plain element names, as in /shop/order", shown(records.prune));
     }
-    keeps_surroundings = pieces.steps.size() < pruned.steps.size();
+    pruned.keeps_surroundings = pieces.steps.size() < pruned.steps.size();
     pieces = std::move(pruned);
   }
 
@@ -34,108 +34,38 @@ struct Query {
   XPath loop;
   std::vector<XPath> fields;
   Pieces pieces;
-  bool keeps_surroundings = false;  // Of the pieces: all that came before, apart from other pieces.
   bool has_variables = false;
   Escaper escaper{Escaper::Style::Tree};
 };
 
-class Reader final : public Handler {
+class Reader {
  public:
   explicit Reader(const Query& query)
       : query_(query),
         tree_(query.records.memory_limit, query.records.keeps_comments),
-        evaluator_(tree_, query.records.assumes_default_namespace) {
-    tree_.follow(parser_);
+        evaluator_(tree_, query.records.assumes_default_namespace),
+        loop_(query.loop, query.pieces, tree_, evaluator_, [this](NodeId node) { add_row(node); }) {
+    tree_.follow([this] { return parser_.line(); });
     evaluator_.variables.resize(query.fields.size());
   }
 
   void read(std::string_view document, RowCollector& rows) {
-    start(rows);
-    parser_.parse(document);
-    finish();
+    rows_ = &rows;
+    loop_.read([&] { parser_.parse(document); });
   }
 
   void read(const DocumentFile& file) {
     RowCollector rows(std::vector(query_.fields.size(), Type::String));
     file_ = &file;
-    start(rows);
-    parser_.parse(file.bytes, file.name, {}, file.throw_if_cancelled);
-    finish();
+    rows_ = &rows;
+    loop_.read([&] { parser_.parse(file.bytes, file.name, {}, file.throw_if_cancelled); });
     if (rows.rows() > 0) file.emit(rows.take(), 0);
     const auto& tell = query_.records.on_default_namespace;
-    if (!has_rows_ && has_default_namespace_ && !query_.records.assumes_default_namespace && tell) tell(file.name);
+    if (!has_rows_ && loop_.saw_default_namespace() && !query_.records.assumes_default_namespace && tell)
+      tell(file.name);
   }
 
  private:
-  void start(RowCollector& rows) {
-    rows_ = &rows;
-    tree_.clear();
-    depth_ = matched_ = piece_ = 0;
-  }
-
-  void finish() {
-    if (query_.pieces.steps.empty()) add_rows();
-  }
-
-  bool keeps() const { return piece_ != 0 || query_.pieces.steps.empty() || query_.keeps_surroundings; }
-
-  bool fits(const XPathStep& step, NodeId element) const {
-    return query_.records.prune.empty() ? evaluator_.matches(step, element)
-                                        : local_part(tree_.name(element)) == step.name;
-  }
-
-  void start_element(const char* name, const char** attributes) override {
-    if (piece_ == 0 && query_.keeps_surroundings) drop_blank_text();
-    tree_.start_element(name, attributes);
-    const Pieces& pieces = query_.pieces;
-    if (piece_ != 0) return;
-    const NodeId element = tree_.open_element();
-    has_default_namespace_ |= tree_.has_default_namespace(element);
-    const bool may_match = matched_ < pieces.steps.size() && (pieces.at_any_depth || matched_ == depth_);
-    ++depth_;
-    if (may_match && fits(pieces.steps[matched_], element) && ++matched_ == pieces.steps.size()) piece_ = element;
-  }
-
-  // Between pieces it would pile up.
-  void drop_blank_text() {
-    const NodeId last = tree_.size() - 1;
-    if (last == after_piece_ && tree_.kind(last) == NodeKind::Text && trimmed(tree_.value(last)).empty())
-      tree_.drop_from(last);
-  }
-
-  void end_element() override {
-    const NodeId element = tree_.open_element();
-    tree_.end_element();
-    if (piece_ != 0 && element != piece_) return;
-    const bool is_piece = std::exchange(piece_, 0) != 0;
-    --depth_;
-    matched_ = query_.pieces.at_any_depth ? 0 : std::min(matched_, depth_);
-    if (is_piece && query_.pieces.are_rows) {
-      add_row(element);
-    } else if (is_piece) {
-      add_rows();
-    }
-    if (is_piece) after_piece_ = element;
-    if (is_piece || !keeps()) tree_.drop_from(element);
-  }
-
-  void text(std::string_view piece) override {
-    if (keeps()) tree_.text(piece);
-  }
-  void cdata(bool starts) override {
-    if (keeps()) tree_.cdata(starts);
-  }
-  void comment(std::string_view text) override {
-    if (keeps()) tree_.comment(text);
-  }
-  void instruction(std::string_view target, std::string_view data) override {
-    if (keeps()) tree_.instruction(target, data);
-  }
-
-  void add_rows() {
-    for (const NodeId node : evaluator_.nodes(query_.loop, {})) add_row(node);
-  }
-
   void add_row(NodeId node) {
     rows_->add_row(tree_.line(node));
     for (size_t i = 0; i < query_.fields.size(); ++i) {
@@ -158,15 +88,13 @@ class Reader final : public Handler {
   }
 
   const Query& query_;
-  Parser parser_{*this};
   Tree tree_;
   XPathEvaluator evaluator_;
+  LoopReader loop_;
+  Parser parser_{loop_};
   const DocumentFile* file_ = nullptr;
   RowCollector* rows_ = nullptr;
-  // Of the open elements down to the piece, and how many of them fit the steps to a piece.
-  size_t depth_ = 0, matched_ = 0;
-  NodeId piece_ = 0, after_piece_ = 0;
-  bool has_rows_ = false, has_default_namespace_ = false;
+  bool has_rows_ = false;
   std::string scratch_;
 };
 

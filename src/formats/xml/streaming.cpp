@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+
 namespace samovar::xml {
 namespace {
 
@@ -87,7 +89,9 @@ bool selects_elements(const XPathStep& step, Axis axis) {
   return step.axis == axis && step.test <= XPathStep::Test::AnyName;
 }
 
-XPathStep test_of(const XPathStep& step) { return {Axis::Child, step.test, step.name, {}, step.has_prefix}; }
+XPathStep test_of(const XPathStep& step) {
+  return {Axis::Child, step.test, step.name, {}, step.has_prefix, step.name_space};
+}
 
 }  // namespace
 
@@ -117,6 +121,71 @@ Pieces smallest_pieces(const XPath& loop, std::span<const XPath> fields) {
   pieces.are_rows = pieces.steps.size() == loop.steps.size() &&
                     std::ranges::all_of(loop.steps, [](const XPathStep& step) { return step.predicates.empty(); });
   return pieces;
+}
+
+void LoopReader::read(const std::function<void()>& parse) {
+  tree_.clear();
+  depth_ = matched_ = piece_ = 0;
+  parse();
+  if (pieces_.steps.empty()) visit_all();
+}
+
+bool LoopReader::fits(const XPathStep& step, NodeId element) const {
+  return !pieces_.ignores_prefixes ? evaluator_.matches(step, element) : local_part(tree_.name(element)) == step.name;
+}
+
+void LoopReader::start_element(const char* name, const char** attributes) {
+  if (piece_ == 0 && pieces_.keeps_surroundings) drop_blank_text();
+  tree_.start_element(name, attributes);
+  if (piece_ != 0) return;
+  const NodeId element = tree_.open_element();
+  saw_default_namespace_ |= tree_.has_default_namespace(element);
+  const bool may_match = matched_ < pieces_.steps.size() && (pieces_.at_any_depth || matched_ == depth_);
+  ++depth_;
+  if (may_match && fits(pieces_.steps[matched_], element) && ++matched_ == pieces_.steps.size()) piece_ = element;
+}
+
+// Between pieces it would pile up.
+void LoopReader::drop_blank_text() {
+  const NodeId last = tree_.size() - 1;
+  if (last == after_piece_ && tree_.kind(last) == NodeKind::Text && trimmed(tree_.value(last)).empty())
+    tree_.drop_from(last);
+}
+
+void LoopReader::end_element() {
+  const NodeId element = tree_.open_element();
+  tree_.end_element();
+  if (piece_ != 0 && element != piece_) return;
+  const bool is_piece = std::exchange(piece_, 0) != 0;
+  --depth_;
+  matched_ = pieces_.at_any_depth ? 0 : std::min(matched_, depth_);
+  if (is_piece && pieces_.are_rows) {
+    visit_(element);
+  } else if (is_piece) {
+    visit_all();
+  }
+  if (is_piece) after_piece_ = element;
+  if (is_piece || !keeps()) tree_.drop_from(element);
+}
+
+void LoopReader::text(std::string_view piece) {
+  if (keeps()) tree_.text(piece);
+}
+
+void LoopReader::cdata(bool starts) {
+  if (keeps()) tree_.cdata(starts);
+}
+
+void LoopReader::comment(std::string_view text) {
+  if (keeps()) tree_.comment(text);
+}
+
+void LoopReader::instruction(std::string_view target, std::string_view data) {
+  if (keeps()) tree_.instruction(target, data);
+}
+
+void LoopReader::visit_all() {
+  for (const NodeId node : evaluator_.nodes(loop_, {})) visit_(node);
 }
 
 }  // namespace samovar::xml

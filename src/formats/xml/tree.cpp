@@ -43,7 +43,7 @@ inline Tree::Node& Tree::add(NodeKind kind, std::string_view name, std::string_v
 void Tree::start_element(const char* name, const char** attributes) {
   Node& element = add(NodeKind::Element, name, {});
   element.end = still_open;
-  if (parser_ != nullptr) element.line = static_cast<uint32_t>(parser_->line());
+  if (current_line_) element.line = static_cast<uint32_t>(current_line_());
   open_ = size() - 1;
   for (; *attributes != nullptr; attributes += 2) {
     const std::string_view key = attributes[0], value = attributes[1];

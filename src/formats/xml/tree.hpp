@@ -18,7 +18,7 @@ class Tree final : public Handler {
 
   void clear();
   // For the lines of nodes.
-  void follow(const Parser& parser) { parser_ = &parser; }
+  void follow(std::function<uint64_t()> current_line) { current_line_ = std::move(current_line); }
 
   NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
   NodeKind kind(NodeId id) const { return nodes_[id].kind; }
@@ -73,7 +73,7 @@ class Tree final : public Handler {
   std::vector<Node> nodes_;
   Buffer text_;
   size_t text_size_ = 0, memory_limit_;
-  const Parser* parser_ = nullptr;
+  std::function<uint64_t()> current_line_;
   NodeId open_ = 0;
   bool keeps_comments_, is_in_text_ = false;
 };

@@ -85,6 +85,9 @@ bool XPathEvaluator::to_boolean(const XPathValue& value) {
 
 bool XPathEvaluator::has_name(const XPathStep& step, NodeId node) const {
   const std::string_view name = tree_.name(node), wanted = step.name;
+  if (step.name_space)
+    return (step.test == Test::AnyName || local_part(name) == local_part(wanted)) &&
+           tree_.namespace_uri(node) == *step.name_space;
   if (step.test == Test::AnyName ? name.starts_with(wanted) : name == wanted) {
     return !tree_.has_default_namespace(node) || assumes_default_namespace_ || step.test == Test::AnyName ||
            step.axis == Axis::Attribute || !prefix_part(name).empty();

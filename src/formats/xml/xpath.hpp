@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <variant>
 
@@ -44,6 +45,7 @@ struct XPathStep {
   std::string name;  // For AnyName, the prefix with its colon, if any.
   std::vector<XPath> predicates;
   bool has_prefix = false;
+  std::optional<std::string> name_space;  // What the prefix stands for. Unset: what it does in the document.
 
   // A name alone, on the child or attribute axis.
   bool is_plain() const { return axis <= Axis::Attribute && test == Test::Name && predicates.empty(); }
@@ -84,12 +86,13 @@ struct XPath {
   const XPathFunction* function = nullptr;
 };
 
+// Namespaces by their prefixes, without colons.
+using Prefixes = std::map<std::string, std::string, std::less<>>;
+
 // $0, $1 and so on are the first `variables` variables. Throws an Error that shows where the text goes wrong.
-XPath parse_xpath(std::string_view text, size_t variables = 0);
+XPath parse_xpath(std::string_view text, size_t variables = 0, const Prefixes& prefixes = {});
 
 // Evaluates paths on one tree, for one thread.
-//
-// A prefix in a path means what it means in the document.
 class XPathEvaluator {
  public:
   struct Context {

@@ -51,7 +51,8 @@ std::optional<Test> node_test(std::string_view name) {
 
 class XPathParser {
  public:
-  XPathParser(std::string_view text, size_t variables) : text_(text), variables_(variables) {}
+  XPathParser(std::string_view text, size_t variables, const Prefixes& prefixes)
+      : text_(text), prefixes_(prefixes), variables_(variables) {}
 
   XPath whole() {
     XPath path = expression(1);
@@ -201,6 +202,8 @@ class XPathParser {
     }
     if (!result.name.empty() && skip(":")) result.name += ':' + std::string(take_name());
     result.has_prefix = !prefix_part(result.name).empty();
+    const auto bound = prefixes_.find(result.name.substr(0, result.name.find(':')));
+    if (result.has_prefix && bound != prefixes_.end()) result.name_space = bound->second;
     if (result.name.empty() || result.name.ends_with(':')) {
       if (!skip("*")) throw expected("a name");
       result.test = Test::AnyName;
@@ -214,14 +217,15 @@ class XPathParser {
   }
 
   std::string_view text_;
+  const Prefixes& prefixes_;
   size_t variables_, parts_ = 0;
 };
 
 }  // namespace
 
-XPath parse_xpath(std::string_view text, size_t variables) {
+XPath parse_xpath(std::string_view text, size_t variables, const Prefixes& prefixes) {
   try {
-    return XPathParser(text, variables).whole();
+    return XPathParser(text, variables, prefixes).whole();
   } catch (Error& error) {
     error.message = fmt::format("the XPath {} is not valid: {}", shown(text), error.message);
     throw;

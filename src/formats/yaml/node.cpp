@@ -71,8 +71,8 @@ class Parser {
     }
     const auto made = std::make_shared<Node>(event_.type == YAML_SCALAR_EVENT ? scalar() : collection(depth));
     made->weight += made->text.size();
-    if ((held_ += sizeof(Node) + made->text.size()) > memory_limit_ / 2)
-      throw too_large(line(), "Part it into documents with ---", memory_limit_ / 2);
+    held_ += sizeof(Node) + made->text.size();
+    if (held_ > memory_limit_ / 2) throw too_large(line(), "Part it into documents with ---", memory_limit_ / 2);
     if (made->depth > max_nesting) throw nested_too_deeply(line());
     if (made->weight > std::max(free_weight, most_expansion * parser_.mark.index)) {
       throw BadDocument{line(), fmt::format("its aliases expand to more than {} times its size", most_expansion)};
