@@ -4,6 +4,8 @@
 #include <new>
 #include <system_error>
 
+#include "base/secrets.hpp"
+
 namespace samovar {
 
 Error& Error::at(const Place& outer) {
@@ -20,7 +22,7 @@ std::string Error::describe() const {
   if (!place.step.empty())
     text += fmt::format("{} \"{}\": ", place.document.ends_with(".kjb") ? "entry" : "step", place.step);
   if (!place.option.empty()) text += fmt::format("option \"{}\": ", place.option);
-  return text + message;
+  return text + without_secrets(message, true);
 }
 
 Error system_failure(std::string_view action, std::string_view path) {

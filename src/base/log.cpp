@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/secrets.hpp"
 #include "base/strings.hpp"
 
 namespace samovar {
@@ -17,7 +18,7 @@ std::optional<LogLevel> parse_log_level(std::string_view name) {
 void Log::write(LogLevel level, std::string_view subject, std::string_view text) {
   if (!shows(level)) return;
   const std::lock_guard lock(mutex_);
-  sink_(level, subject, text);
+  sink_(level, subject, without_secrets(text, level == LogLevel::Error));
 }
 
 }  // namespace samovar

@@ -3,9 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "connect/remote/remote_files.hpp"
+
 namespace samovar {
 
 FileFacts facts_of(const FileSystem& files, const std::string& path) {
+  if (files.is_elsewhere(path)) return files.remote().facts(path);
   const std::string location = files.current_location(path);
   struct stat status{};
   if (stat(location.c_str(), &status) != 0) return {};

@@ -23,6 +23,10 @@ void require(const std::error_code& error, std::string_view action, const std::s
   if (error) throw environment("cannot {} \"{}\": {}", action, path, error.message());
 }
 
+void require_local(const std::string& path) {
+  if (is_address(path)) throw unsupported("this can only be done to a local file, not to \"{}\"", path);
+}
+
 void collect(const FileSystem& files, const std::string& folder, const std::string& prefix, bool with_subfolders,
              std::vector<FolderItem>& items) {
   for (const std::string& path : files.list(folder)) {
@@ -52,6 +56,7 @@ std::vector<FolderItem> folder_items(const std::string& folder, bool with_subfol
 }
 
 void create_folder(const std::string& path) {
+  require_local(path);
   std::error_code error;
   fs::create_directories(path, error);
   require(error, "create the folder", path);
@@ -63,8 +68,7 @@ void copy_file(const std::string& from, const std::string& to) {
   create_folder(folder_of(to));
   const std::string hidden = folder_of(to) + "/.samovar-" + unique_suffix();
   if (fs::copy_file(from, hidden, error)) {
-    // The source, or the file that is replaced, may be gone a moment later.
-    fdatasync(LocalFile(hidden, O_RDONLY, to).descriptor());
+    flush_to_disk(hidden);
     fs::rename(hidden, to, error);
   }
   if (!error) return;
@@ -85,12 +89,14 @@ void move_file(const std::string& from, const std::string& to) {
 }
 
 void remove_file(const std::string& path) {
+  require_local(path);
   std::error_code error;
   fs::remove(path, error);
   require(error, "delete", path);
 }
 
 void remove_folder(const std::string& path) {
+  require_local(path);
   // Such a path comes from a variable that is empty.
   const char* home = std::getenv("HOME");
   if (holds(path, fs::current_path()) || (home != nullptr && holds(path, home))) {
@@ -117,11 +123,13 @@ bool have_same_bytes(const std::string& first, const std::string& second) {
 }
 
 void set_modified(const std::string& path, int64_t millis) {
+  require_local(path);
   const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {millis / 1000, millis % 1000 * 1'000'000}}};
   if (utimensat(AT_FDCWD, path.c_str(), times.data(), 0) != 0) throw system_failure("set the time of", path);
 }
 
 bool is_locked(const std::string& path) {
+  require_local(path);
   const LocalFile file(path, O_RDONLY, path);
   struct flock region{.l_type = F_WRLCK};
   if (fcntl(file.descriptor(), F_GETLK, &region) == 0 && region.l_type != F_UNLCK) return true;
@@ -139,6 +147,18 @@ void write_file(const std::string& path, const std::function<void(ByteSink&)>& w
   write(*out);
   out->close();
   files.publish();
+}
+
+void flush_to_disk(const std::string& path) {
+  if (!is_address(path)) fdatasync(LocalFile(path, O_RDONLY, path).descriptor());
+}
+
+void copy_bytes(ByteSource& from, ByteSink& to, const std::function<void()>& between_pieces) {
+  const Buffer buffer(size_t{256} << 10);
+  for (size_t count = 0; (count = from.read(buffer.data(), buffer.size())) > 0;) {
+    between_pieces();
+    to.write({buffer.data(), count});
+  }
 }
 
 }  // namespace samovar

@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
-// Changes to whole files and folders, which take effect at once. Paths are resolved. All throw Error.
+// Changes to whole files and folders, which take effect at once. Paths are resolved, and local unless a FileSystem is
+// given. All throw Error.
 namespace samovar {
 
 class ByteSink;
+class ByteSource;
+class FileSystem;
 class LocalFile;
 
 struct FolderItem {
@@ -38,5 +41,18 @@ void set_modified(const std::string& path, int64_t millis);
 bool is_locked(const std::string& path);
 // Locks it until it is closed, unless another has.
 bool try_lock(const LocalFile& file);
+// For a copy whose source may be gone a moment later. Does nothing for an address.
+void flush_to_disk(const std::string& path);
+void copy_bytes(ByteSource& from, ByteSink& to, const std::function<void()>& between_pieces = [] {});
+
+// The same for any path, as steps and entries need them.
+std::vector<FolderItem> folder_items(const FileSystem& files, const std::string& folder, bool with_subfolders);
+void create_folder(const FileSystem& files, const std::string& path);
+void copy_file(const FileSystem& files, const std::string& from, const std::string& to);
+void move_file(const FileSystem& files, const std::string& from, const std::string& to);
+void write_file(const FileSystem& files, const std::string& path, const std::function<void(ByteSink&)>& write);
+void remove_file(const FileSystem& files, const std::string& path);
+void remove_folder(const FileSystem& files, const std::string& path);
+bool have_same_bytes(const FileSystem& files, const std::string& first, const std::string& second);
 
 }  // namespace samovar

@@ -12,17 +12,18 @@
 #include "base/error.hpp"
 #include "base/local_file.hpp"
 #include "base/spill_file.hpp"
+#include "connect/file_operations.hpp"
+#include "connect/remote/remote_files.hpp"
 
 namespace samovar {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view hidden_prefix = ".samovar-";
-
 // Writing through a symbolic link replaces the file that it points to, not the link.
 std::string link_target(const std::string& path) {
   constexpr int most_links = 40;
+  if (is_address(path)) return path;
   std::error_code error;
   fs::path target = path;
   for (int i = 0; i < most_links && fs::is_symlink(target, error); ++i) {
@@ -105,8 +106,11 @@ class FileSystem::Sink final : public ByteSink {
   bool replaces_ = false, has_content_ = false;
 };
 
-FileSystem::FileSystem(std::vector<PathMap> maps, const std::atomic<bool>& cancelled)
-    : maps_(std::move(maps)), cancelled_(cancelled) {}
+FileSystem::FileSystem(std::vector<PathMap> maps, const std::atomic<bool>& cancelled,
+                       std::shared_ptr<const remote::Access> access)
+    : maps_(std::move(maps)),
+      cancelled_(cancelled),
+      remote_(std::make_unique<remote::RemoteFiles>(*this, std::move(access), cancelled)) {}
 
 FileSystem::~FileSystem() {
   for (const auto& [target, versions] : outputs_) {
@@ -125,27 +129,42 @@ FileSystem::Output* FileSystem::latest_closed(const std::string& target) const {
   return best;
 }
 
+std::string FileSystem::resolve(std::string_view name) const {
+  return is_address(name) ? remote_->resolve(name) : local_path(name, maps_);
+}
+
+bool FileSystem::is_elsewhere(const std::string& path) const {
+  if (!is_address(path)) return false;
+  const std::lock_guard lock(mutex_);
+  return latest_closed(path) == nullptr;
+}
+
 std::string FileSystem::current_location(const std::string& path) const {
+  if (is_elsewhere(path)) return remote_->local_copy(path);
   const std::lock_guard lock(mutex_);
   const Output* output = outputs_.empty() ? nullptr : latest_closed(link_target(path));
   return output == nullptr ? path : output->hidden;
 }
 
-bool FileSystem::exists(const std::string& path) const { return access(current_location(path).c_str(), F_OK) == 0; }
+bool FileSystem::exists(const std::string& path) const {
+  return is_elsewhere(path) ? remote_->facts(path).exists : access(current_location(path).c_str(), F_OK) == 0;
+}
 
 bool FileSystem::is_folder(const std::string& path) const {
   std::error_code error;
-  return fs::is_directory(current_location(path), error);
+  return is_elsewhere(path) ? remote_->facts(path).is_folder : fs::is_directory(current_location(path), error);
 }
 
 std::vector<std::string> FileSystem::list(const std::string& folder) const {
   std::set<std::string> paths;
   std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+  if (is_address(folder)) std::ranges::copy(remote_->list(folder), std::inserter(paths, paths.end()));
+  for (const fs::directory_entry& entry :
+       is_address(folder) ? fs::directory_iterator() : fs::directory_iterator(folder, error)) {
     if (!entry.path().filename().string().starts_with(hidden_prefix)) paths.insert(entry.path());
   }
   if (error) throw environment("cannot list the folder \"{}\": {}", folder, error.message());
-  const fs::path real_folder = fs::canonical(folder, error);
+  const fs::path real_folder = is_address(folder) ? fs::path(folder) : fs::canonical(folder, error);
   const std::lock_guard lock(mutex_);
   for (const auto& [target, versions] : outputs_) {
     if (folder_of(target) == real_folder && latest_closed(target) != nullptr) {
@@ -156,11 +175,27 @@ std::vector<std::string> FileSystem::list(const std::string& folder) const {
 }
 
 std::unique_ptr<ByteSource> FileSystem::open(const std::string& path) const {
+  if (is_elsewhere(path)) return remote_->open(path);
   return std::make_unique<LocalFile>(current_location(path), O_RDONLY, path, &cancelled_);
 }
 
+// To append, it fetches the file, so that a broken transfer cannot damage that.
+std::unique_ptr<ByteSink> FileSystem::create_remote(const std::string& path, WriteMode mode) {
+  remote_->prepare_folder(path, mode.create_folder);
+  const std::string hidden = remote_->temporary_path();
+  const bool continues = mode.append && exists(path);
+  if (continues) write_file(hidden, [&](ByteSink& copy) { copy_bytes(*open(path), copy); });
+  const std::lock_guard lock(mutex_);
+  const auto output = std::make_shared<Output>(Output{path, hidden, mode.holds_rejects, false, false, phase_});
+  auto sink = std::make_unique<Sink>(*this, output, path, O_CREAT | O_APPEND);
+  if (Output* earlier = mode.updates ? latest_closed(path) : nullptr) earlier->is_updated = true;
+  outputs_[path].push_back(output);
+  return sink;
+}
+
 std::unique_ptr<ByteSink> FileSystem::create(const std::string& path, WriteMode mode) {
-  prepare_folder(path, mode.create_folder);
+  if (is_address(path) && (!mode.append || is_elsewhere(path))) return create_remote(path, mode);
+  if (!is_address(path)) prepare_folder(path, mode.create_folder);
   const std::string target = link_target(path);
   struct stat old{};
   const bool is_there = stat(path.c_str(), &old) == 0;
@@ -195,7 +230,7 @@ void FileSystem::start_phase() {
   ++phase_;
 }
 
-void FileSystem::put_in_place(Output& output) {
+void FileSystem::put_in_place(const Output& output, bool has_failed) {
   std::optional<LocalFile> folder;  // Its lock keeps another run from coming between the check and the rename.
   if (output.based_on) {
     flock(folder.emplace(folder_of(output.target), O_RDONLY | O_DIRECTORY, output.target).descriptor(), LOCK_EX);
@@ -203,20 +238,28 @@ void FileSystem::put_in_place(Output& output) {
       throw environment("\"{}\" was changed by another program while this run added to it", output.target);
     }
   }
-  if (rename(output.hidden.c_str(), output.target.c_str()) != 0) throw system_failure("write", output.target);
+  if (is_address(output.target)) {
+    remote_->put(output.hidden, output.target, has_failed);
+  } else if (rename(output.hidden.c_str(), output.target.c_str()) != 0) {
+    throw system_failure("write", output.target);
+  }
   written_.push_back(output.target);
 }
 
 void FileSystem::publish() {
   const std::lock_guard lock(mutex_);
-  for (; !outputs_.empty(); outputs_.erase(outputs_.begin())) {
-    const auto& [target, versions] = *outputs_.begin();
-    Output* output = latest_closed(target);
-    if (output == nullptr) throw std::logic_error("an output was never closed: " + target);
-    put_in_place(*output);
-    for (const auto& version : versions) unlink(version->hidden.c_str());
+  // Uploads fail most often, so they come before any local file is replaced.
+  for (const bool is_remote : {true, false}) {
+    std::erase_if(outputs_, [&](const auto& entry) {
+      const auto& [target, versions] = entry;
+      if (is_address(target) != is_remote) return false;
+      const Output* output = latest_closed(target);
+      if (output == nullptr) throw std::logic_error("an output was never closed: " + target);
+      put_in_place(*output);
+      for (const auto& version : versions) unlink(version->hidden.c_str());
+      return true;
+    });
   }
-  outputs_.clear();
 }
 
 void FileSystem::publish(const std::string& path) {
@@ -234,13 +277,16 @@ void FileSystem::publish(const std::string& path) {
 void FileSystem::abandon() {
   const std::lock_guard lock(mutex_);
   for (const auto& [target, versions] : outputs_) {
-    const Output* rejects = latest_closed(target);
-    if (rejects != nullptr && rejects->holds_rejects && rename(rejects->hidden.c_str(), target.c_str()) == 0) {
-      written_.push_back(target);
-      continue;
+    try {
+      if (const Output* rejects = latest_closed(target); rejects != nullptr && rejects->holds_rejects) {
+        put_in_place(*rejects, true);
+        continue;
+      }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the run has its error already.
     }
     for (const auto& output : versions) {
-      if (output->has_content) std::ignore = rename(output->hidden.c_str(), (target + ".partial").c_str());
+      if (output->has_content && !is_address(target))
+        std::ignore = rename(output->hidden.c_str(), (target + ".partial").c_str());
     }
   }
 }

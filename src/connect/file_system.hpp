@@ -10,6 +10,14 @@
 
 namespace samovar {
 
+namespace remote {
+class Access;
+class RemoteFiles;
+}  // namespace remote
+
+// Starts the name of a file that is not complete.
+constexpr std::string_view hidden_prefix = ".samovar-";
+
 struct WriteMode {
   bool append = false;
   bool create_folder = false;
@@ -23,13 +31,17 @@ struct WriteMode {
 //
 // An output is written under a hidden name beside its place, and takes that place when the run succeeds. Once closed,
 // the run's own steps already see it under its real name. Appends, devices and pipes are written in place.
+//
+// A path may also be an address on a server or in an archive: see remote/remote_files.hpp.
 class FileSystem {
  public:
-  FileSystem(std::vector<PathMap> maps, const std::atomic<bool>& cancelled);
+  // Without `access`, all files are local.
+  FileSystem(std::vector<PathMap> maps, const std::atomic<bool>& cancelled,
+             std::shared_ptr<const remote::Access> access = {});
   ~FileSystem();
 
-  // See local_path. The functions below take its results.
-  std::string resolve(std::string_view name) const { return local_path(name, maps_); }
+  // See local_path and remote::Address. The functions below take its results.
+  std::string resolve(std::string_view name) const;
 
   bool exists(const std::string& path) const;
   bool is_folder(const std::string& path) const;
@@ -40,6 +52,10 @@ class FileSystem {
   std::string current_location(const std::string& path) const;
   // Appending to an output of this run continues it.
   std::unique_ptr<ByteSink> create(const std::string& path, WriteMode mode);
+
+  // Whether it is on a server or in an archive, and not an output of this run.
+  bool is_elsewhere(const std::string& path) const;
+  remote::RemoteFiles& remote() const { return *remote_; }
 
   // From now on, an output may replace one that was written before.
   void start_phase();
@@ -62,10 +78,12 @@ class FileSystem {
   class Sink;
 
   Output* latest_closed(const std::string& target) const;
-  void put_in_place(Output& output);
+  std::unique_ptr<ByteSink> create_remote(const std::string& path, WriteMode mode);
+  void put_in_place(const Output& output, bool has_failed = false);
 
   const std::vector<PathMap> maps_;
   const std::atomic<bool>& cancelled_;
+  std::unique_ptr<remote::RemoteFiles> remote_;
   mutable std::mutex mutex_;
   std::map<std::string, std::vector<std::shared_ptr<Output>>> outputs_;  // By target, oldest first.
   std::vector<std::string> written_;

@@ -23,19 +23,6 @@ std::string_view scheme_of(std::string_view name) {
   return is_archive || name.substr(end).starts_with(":/") || scheme == "file" ? scheme : "";
 }
 
-// A per cent sign without two hex digits after it stays, as people type such URIs.
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    uint8_t byte = 0;
-    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
-                           std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16).ptr == &text[i + 2] + 1;
-    decoded += is_escape ? static_cast<char>(byte) : text[i];
-    if (is_escape) i += 2;
-  }
-  return decoded;
-}
-
 // With forward slashes, no `file:`, and "//" in front only of a share.
 std::string plain_path(std::string_view name) {
   std::string path = replace_all(name, "\\", "/");
@@ -82,12 +69,31 @@ std::string local_path(std::string_view name, const std::vector<PathMap>& maps) 
                       name, path.substr(0, path.rfind('/')));
   } else if (const std::string_view scheme = scheme_of(path); !scheme.empty()) {
     // The rest of such a URI may hold a password.
-    throw unsupported("files at \"{}:\" addresses are not supported", scheme);
+    throw unsupported("this file must be a local one, not at a \"{}:\" address", scheme);
   }
   return std::filesystem::absolute(path).lexically_normal();
 }
 
-std::string file_uri(std::string_view absolute_path) { return "file://" + replace_all(absolute_path, "%", "%25"); }
+bool is_address(std::string_view name) {
+  return !scheme_of(name).empty() && !equals_ignoring_case(scheme_of(name), "file");
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    uint8_t byte = 0;
+    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
+                           std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16).ptr == &text[i + 2] + 1;
+    decoded += is_escape ? static_cast<char>(byte) : text[i];
+    if (is_escape) i += 2;
+  }
+  return decoded;
+}
+
+std::string file_uri(std::string_view path) {
+  if (path.starts_with("http")) return std::string(path);
+  return (is_address(path) ? "" : "file://") + replace_all(path, "%", "%25");
+}
 
 std::string folder_of(std::string_view path) { return std::filesystem::path(path).parent_path(); }
 std::string base_name(std::string_view path) { return std::filesystem::path(path).filename(); }

@@ -19,8 +19,16 @@ struct PathMap {
 // for other URI schemes.
 std::string local_path(std::string_view name, const std::vector<PathMap>& maps);
 
-// `file:///srv/etl`, which local_path turns back into the same path.
-std::string file_uri(std::string_view absolute_path);
+// Whether a name starts with a scheme other than `file:`.
+bool is_address(std::string_view name);
+// Of a resolved path: it is on this machine, and in no archive.
+inline bool is_local(std::string_view path) { return path.starts_with('/'); }
+
+// A per cent sign without two hex digits after it stays, as people type such URIs.
+std::string percent_decoded(std::string_view text);
+
+// `file:///srv/etl`, which local_path turns back into the same path. An address stays one.
+std::string file_uri(std::string_view path);
 
 std::string folder_of(std::string_view path);
 std::string base_name(std::string_view path);

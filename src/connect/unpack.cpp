@@ -145,7 +145,12 @@ class Zip final : public Unpacker {
         year(static_cast<int>(time.tm_year)) / static_cast<int>(time.tm_mon + 1) / static_cast<int>(time.tm_mday);
     const milliseconds wall =
         (date + hours(time.tm_hour) + minutes(time.tm_min) + seconds(time.tm_sec)).time_since_epoch();
-    return {name_, static_cast<int64_t>(member_.uncompressed_size), wall.count()};
+    return {name_, static_cast<int64_t>(member_.uncompressed_size), wall.count(), unzGetOffset64(archive_.get())};
+  }
+
+  // Instead of the first call of next().
+  void go_to(const ZipItem& item) {
+    if (unzSetOffset64(archive_.get(), item.position) != UNZ_OK || next() != item.name) throw damaged("it has changed");
   }
 
   void open_member() {
@@ -181,6 +186,14 @@ std::vector<ZipItem> zip_items(const FileSystem& files, const std::string& path)
   std::vector<ZipItem> items;
   for (Zip archive(files, path); archive.next();) items.push_back(archive.item());
   return items;
+}
+
+void unpack_item(const FileSystem& files, const std::string& path, const ZipItem& item,
+                 const std::function<bool(const std::string&, ByteSource&)>& read) {
+  Zip archive(files, path);
+  archive.go_to(item);
+  archive.open_member();
+  read(item.name, archive);
 }
 
 void unpack(const FileSystem& files, const std::string& path, Packing packing,

@@ -18,8 +18,12 @@ struct ZipItem {
   std::string name;  // That of a folder ends in a slash.
   int64_t size = 0;
   int64_t wall_time = 0;  // Milliseconds since the clock showed 1970.
+  uint64_t position = 0;
 };
 
 std::vector<ZipItem> zip_items(const FileSystem& files, const std::string& path);
+// As unpack(), for one of those, and without a search.
+void unpack_item(const FileSystem& files, const std::string& path, const ZipItem& item,
+                 const std::function<bool(const std::string& member, ByteSource& bytes)>& read);
 
 }  // namespace samovar

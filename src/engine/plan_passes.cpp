@@ -80,7 +80,7 @@ std::vector<Error> missing_files(const Plan& plan) {
   for (const Node& node : plan.nodes) {
     const Effects effects = node.op && node.step->phase <= last_known_phase ? node.op->effects() : Effects();
     for (const std::string& path : effects.files_read) {
-      if (files.exists(path) || !seen.insert(path).second) continue;
+      if (is_address(path) || files.exists(path) || !seen.insert(path).second) continue;
       std::vector<std::string> others;
       if (files.is_folder(folder_of(path))) others = files.list(folder_of(path));
       std::ranges::transform(others, others.begin(), base_name);
@@ -89,7 +89,7 @@ std::vector<Error> missing_files(const Plan& plan) {
       problems.push_back(environment("the file \"{}\" does not exist.{}", path, hint).at(node.step->place));
     }
     for (const std::string& path : effects.folders_needed) {
-      if (files.is_folder(path) || !seen.insert(path).second) continue;
+      if (is_address(path) || files.is_folder(path) || !seen.insert(path).second) continue;
       problems.push_back(environment("the folder \"{}\" does not exist", path).at(node.step->place));
     }
   }

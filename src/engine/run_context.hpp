@@ -25,6 +25,7 @@ struct Resources {
   // How many rows an operator puts in a batch that it makes. Results never depend on it.
   size_t batch_rows;
   std::shared_ptr<db::Pool> connections;
+  std::shared_ptr<const remote::Access> servers;
 };
 
 // Numbers the files that rows come from. Thread-safe.
@@ -42,7 +43,7 @@ class Origins {
 
 // The surroundings of one transformation or graph, from its binding to its end.
 struct RunContext : Resources {
-  explicit RunContext(const Resources& resources) : Resources(resources), files(path_maps, cancelled) {}
+  explicit RunContext(const Resources& resources) : Resources(resources), files(path_maps, cancelled, servers) {}
 
   std::atomic<bool> cancelled = false;
   FileSystem files;

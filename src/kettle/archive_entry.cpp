@@ -23,9 +23,9 @@ void Disposal::prepare(EntryContext& entry) const {
   prepare_folder(entry.path(folder), creates_folder, entry);
 }
 
-void Disposal::apply(const std::string& path, const EntryContext& entry) const {
-  if (kind == Kind::Delete) remove_file(path);
-  if (kind == Kind::Move) move_file(path, entry.path(folder) + "/" + base_name(path));
+void Disposal::apply(const std::string& path, EntryContext& entry) const {
+  if (kind == Kind::Delete) remove_file(entry.files(), path);
+  if (kind == Kind::Move) move_file(entry.files(), path, entry.path(folder) + "/" + base_name(path));
 }
 
 std::string stamped(StampOptions stamp, const std::string& path, const EntryContext& entry, std::optional<Date> when) {
@@ -38,11 +38,7 @@ StampOptions unique_stamp(std::string_view separator) {
 }
 
 void copy_bytes(ByteSource& from, ByteSink& to, const EntryContext& entry) {
-  const Buffer buffer(size_t{256} << 10);
-  for (size_t count = 0; (count = from.read(buffer.data(), buffer.size())) > 0;) {
-    entry.throw_if_stopped();
-    to.write({buffer.data(), count});
-  }
+  samovar::copy_bytes(from, to, [&] { entry.throw_if_stopped(); });
 }
 
 }  // namespace samovar::kettle

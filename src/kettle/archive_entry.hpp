@@ -17,7 +17,7 @@ struct Disposal {
   static void describe(OptionSet<Disposal>& set);
   // Before any work: throws if there is no folder to move to.
   void prepare(EntryContext& entry) const;
-  void apply(const std::string& path, const EntryContext& entry) const;
+  void apply(const std::string& path, EntryContext& entry) const;
 };
 
 // The date goes before the extension.

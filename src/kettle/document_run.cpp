@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "connect/remote/access.hpp"
 #include "kettle/log_lines.hpp"
 #include "kettle/log_tables.hpp"
 
@@ -84,6 +85,8 @@ DocumentRun::DocumentRun(Family& family, DocumentRun* caller, std::shared_ptr<co
   if (depth_of(caller) >= deepest_call) {
     throw invalid("documents call each other deeper than the limit of {}", deepest_call);
   }
+  resources_.servers =
+      resources_.servers->with([this](const std::string& name) { return variables()->expand(variables()->get(name)); });
   if (family.on_start) family.on_start(*document_);
 }
 
@@ -159,8 +162,9 @@ std::vector<Parameter> declared_parameters(const XmlDocument& document) {
 
 Resources with_log(const Resources& resources, Log& log) {
   // Names every member, so that a new one cannot be forgotten here.
-  const auto& [old_log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections] = resources;
-  return {log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections};
+  const auto& [old_log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections, servers] =
+      resources;
+  return {log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections, servers};
 }
 
 Date current_time() {

@@ -11,7 +11,7 @@ EntryContext::EntryContext(DocumentRun& job, const XmlElement& element, Result p
       log_(log),
       history_(std::move(history)),
       follows_job_(job.stop_token(), [this] { stopped_ = true; }),
-      files_(job.resources().path_maps, stopped_) {}
+      files_(job.resources().path_maps, stopped_, job.resources().servers) {}
 
 std::string EntryContext::path(const FilePath& option) const {
   return at_place(option.place, [&] {

@@ -84,7 +84,7 @@ std::vector<Transfers::Pair> Transfers::pairs(const TransferLine& line, bool wit
     return {{source, entry.files().is_folder(destination) ? destination / base_name(source) : destination, false}};
   const NamePattern pattern(line.pattern);
   std::vector<Pair> found;
-  for (const FolderItem& item : folder_items(source, with_subfolders)) {
+  for (const FolderItem& item : folder_items(entry.files(), source, with_subfolders)) {
     const bool is_taken = item.is_folder ? with_subfolders && with_folders && line.pattern.empty()
                                          : pattern.accepts(base_name(item.path));
     if (is_taken && item.path != destination) found.push_back({item.path, destination / item.relative, item.is_folder});
@@ -109,7 +109,7 @@ std::vector<std::string> matching_files(const std::string& path, const std::stri
     return entry.files().exists(path) ? std::vector{path} : std::vector<std::string>();
   const NamePattern names(pattern);
   std::vector<std::string> found;
-  for (FolderItem& item : folder_items(path, with_subfolders)) {
+  for (FolderItem& item : folder_items(entry.files(), path, with_subfolders)) {
     if (!item.is_folder && names.accepts(base_name(item.path))) found.push_back(std::move(item.path));
   }
   return found;
@@ -118,7 +118,7 @@ std::vector<std::string> matching_files(const std::string& path, const std::stri
 void prepare_folder(const std::string& path, bool creates, EntryContext& entry) {
   if (entry.files().is_folder(path)) return;
   if (!creates) throw environment("the folder \"{}\" does not exist", path);
-  create_folder(path);
+  create_folder(entry.files(), path);
 }
 
 void SuccessRule::describe(OptionSet<SuccessRule>& set) {

@@ -16,13 +16,6 @@ struct StampOptions {
   std::string applied_to(const std::string& path, const ValueSettings& settings, std::optional<Date> when = {}) const;
 };
 
-// For "create a file with a unique name": the time, with the day before the month as in Kettle, before the extension.
-inline std::string with_unique_time(const std::string& path, const std::string& separator,
-                                    const ValueSettings& settings) {
-  return StampOptions{.uses_mask = true, .before_extension = true, .mask = separator + "yyyyddMM_hhmmssSSS"}.applied_to(
-      path, settings);
-}
-
 std::string date_text(Date time, const std::string& mask, const ValueSettings& settings);
 
 }  // namespace samovar::kettle

@@ -2,34 +2,15 @@
 
 #include <utility>
 
+#include "base/text_source.hpp"
 #include "operators/sequential.hpp"
 
 namespace samovar {
-namespace {
-
-class Content final : public ByteSource {
- public:
-  explicit Content(std::string_view bytes) : bytes_(bytes) {}
-
-  size_t read(char* out, size_t capacity) override {
-    const size_t count = bytes_.copy(out, capacity, position_);
-    position_ += count;
-    return count;
-  }
-  std::optional<uint64_t> stored_size() const override { return bytes_.size(); }
-  uint64_t stored_position() const override { return position_; }
-
- private:
-  std::string_view bytes_;
-  size_t position_ = 0;
-};
-
-}  // namespace
 
 void read_members(const FileSystem& files, const InputFile& file,
                   const std::function<bool(const std::string&, ByteSource&)>& read) {
   if (file.content) {
-    Content bytes(*file.content);
+    TextSource bytes(*file.content);
     read(file.path, bytes);
     return;
   }

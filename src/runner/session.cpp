@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "connect/database/pool.hpp"
+#include "connect/remote/access.hpp"
 #include "kettle/root_variables.hpp"
 
 namespace samovar {
@@ -60,6 +61,8 @@ Session::Session(const SessionOptions& options, Log& log)
                  .spill_folder = variables_.get("java.io.tmpdir"),
                  .threads = pool_.size(),
                  .batch_rows = options.batch_rows > 0 ? options.batch_rows : usual_batch_rows,
-                 .connections = std::make_shared<db::Pool>()} {}
+                 .connections = std::make_shared<db::Pool>(),
+                 .servers = std::make_shared<remote::Access>(
+                     log, [this](const std::string& name) { return variables_.get(name); })} {}
 
 }  // namespace samovar

@@ -20,10 +20,10 @@ void copy_line(const TransferLine& line, const Options& options, EntryContext& e
   for (const auto& [from, to, is_folder] : options.transfers.pairs(line, options.with_empty_folders, entry)) {
     entry.throw_if_stopped();
     if (is_folder) {
-      create_folder(to);
+      create_folder(entry.files(), to);
     } else if (options.overwrites || !entry.files().exists(to)) {
-      copy_file(from, to);
-      if (options.removes_source) remove_file(from);
+      copy_file(entry.files(), from, to);
+      if (options.removes_source) remove_file(entry.files(), from);
       if (options.transfers.adds_result) entry.add_file(to);
     }
   }

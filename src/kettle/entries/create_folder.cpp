@@ -16,7 +16,7 @@ struct Options {
 bool run(const Options& options, EntryContext& entry) {
   const std::string path = entry.path(options.folder);
   if (!entry.files().exists(path)) {
-    create_folder(path);
+    create_folder(entry.files(), path);
   } else if (options.fails_if_there) {
     entry.log(LogLevel::Error, fmt::format("\"{}\" exists already", path));
     return false;

@@ -19,7 +19,7 @@ bool run(const Options& options, EntryContext& entry) {
     entry.log(LogLevel::Error, fmt::format("\"{}\" does not exist", path));
     return false;
   }
-  remove_file(path);
+  remove_file(entry.files(), path);
   return true;
 }
 

@@ -10,7 +10,7 @@ bool run(const FileLines& options, EntryContext& entry) {
       const std::string path = entry.path(line.path);
       if (path == "/") throw invalid("will not delete the files of \"/\"");
       for (const std::string& file : matching_files(path, line.pattern, options.with_subfolders, entry)) {
-        tally.attempt([&] { remove_file(file); });
+        tally.attempt([&] { remove_file(entry.files(), file); });
       }
     });
   }

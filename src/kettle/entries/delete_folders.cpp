@@ -20,7 +20,7 @@ bool run(const Options& options, EntryContext& entry) {
       const std::string path = entry.path(line.path);
       if (!entry.files().exists(path)) return;
       if (!entry.files().is_folder(path)) throw invalid("\"{}\" is not a folder", path);
-      remove_folder(path);
+      remove_folder(entry.files(), path);
     });
   }
   entry.result.lines.deleted = tally.done;

@@ -62,22 +62,19 @@ void convert(const std::string& path, Direction direction, EntryContext& entry) 
     bare_line_feeds += std::ranges::count(bytes, '\n') - std::ranges::count(bytes, '\r');
   });
   const bool to_unix = direction == Direction::ToUnix || (direction == Direction::Guess && bare_line_feeds == 0);
-  const std::atomic<bool> never_cancelled = false;
-  FileSystem files({}, never_cancelled);
-  const auto output = files.create(path, {});
-  bool owes_return = false;
-  for_each_block(path, entry, [&](std::string_view bytes) {
-    std::string text;
-    for (const char c : bytes) {
-      if (c == '\n' ? !to_unix : owes_return) text += '\r';
-      owes_return = c == '\r';
-      if (!owes_return) text += c;
-    }
-    output->write(text);
+  write_file(entry.files(), path, [&](ByteSink& output) {
+    bool owes_return = false;
+    for_each_block(path, entry, [&](std::string_view bytes) {
+      std::string text;
+      for (const char c : bytes) {
+        if (c == '\n' ? !to_unix : owes_return) text += '\r';
+        owes_return = c == '\r';
+        if (!owes_return) text += c;
+      }
+      output.write(text);
+    });
+    output.write(owes_return ? "\r" : "");
   });
-  output->write(owes_return ? "\r" : "");
-  output->close();
-  files.publish();
 }
 
 std::vector<Line> lines_of(const Options& options, const EntryContext& entry) {

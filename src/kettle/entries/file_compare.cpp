@@ -16,7 +16,7 @@ struct Options {
 
 bool run(const Options& options, EntryContext& entry) {
   const std::string first = entry.path(options.first), second = entry.path(options.second);
-  const bool are_equal = have_same_bytes(first, second);
+  const bool are_equal = have_same_bytes(entry.files(), first, second);
   if (options.adds_result) {
     entry.add_file(first);
     entry.add_file(second);

@@ -26,9 +26,9 @@ struct Options {
 };
 
 // Kettle pairs them by their names alone, in whichever subfolder they are.
-std::vector<FolderItem> items_in(const std::string& folder, const Options& options) {
+std::vector<FolderItem> items_in(const std::string& folder, const Options& options, EntryContext& entry) {
   const NamePattern pattern(options.subject == Subject::Matching ? options.pattern : "");
-  std::vector<FolderItem> items = folder_items(folder, options.with_subfolders);
+  std::vector<FolderItem> items = folder_items(entry.files(), folder, options.with_subfolders);
   std::erase_if(items, [&](const FolderItem& item) {
     return options.subject == (item.is_folder ? Subject::Files : Subject::Folders) ||
            !pattern.accepts(base_name(item.path));
@@ -43,15 +43,15 @@ bool run(const Options& options, EntryContext& entry) {
     if (!entry.files().exists(path)) throw environment("\"{}\" does not exist", path);
   }
   if (entry.files().is_folder(first) != entry.files().is_folder(second)) return false;
-  if (!entry.files().is_folder(first)) return have_same_bytes(first, second);
+  if (!entry.files().is_folder(first)) return have_same_bytes(entry.files(), first, second);
   return std::ranges::equal(
-      items_in(first, options), items_in(second, options), [&](const FolderItem& a, const FolderItem& b) {
+      items_in(first, options, entry), items_in(second, options, entry), [&](const FolderItem& a, const FolderItem& b) {
         entry.throw_if_stopped();
         if (base_name(a.path) != base_name(b.path) || a.is_folder != b.is_folder) return false;
         if (a.is_folder) return true;
         if (options.compares_sizes && facts_of(entry.files(), a.path).size != facts_of(entry.files(), b.path).size)
           return false;
-        return !options.compares_bytes || have_same_bytes(a.path, b.path);
+        return !options.compares_bytes || have_same_bytes(entry.files(), a.path, b.path);
       });
 }
 

@@ -77,8 +77,8 @@ class Mover {
       return move(pair.from, options_.stamp.applied_to(to, entry_.settings()), options_.if_there, false);
     // Its files have gone ahead, unless they were skipped.
     if (options_.simulates || !entry_.files().list(pair.from).empty()) return;
-    create_folder(to);
-    remove_file(pair.from);
+    create_folder(entry_.files(), to);
+    remove_file(entry_.files(), pair.from);
   }
 
   std::string unique_name(const std::string& path, bool is_aside) const {
@@ -102,11 +102,11 @@ class Mover {
     }
     ++tally_.done;
     if (action == IfThere::DeleteSource) {
-      if (!options_.simulates) remove_file(from);
+      if (!options_.simulates) remove_file(entry_.files(), from);
       return;
     }
     const std::string target = action == IfThere::UniqueName ? unique_name(to, is_aside) : to;
-    if (!options_.simulates) move_file(from, target);
+    if (!options_.simulates) move_file(entry_.files(), from, target);
     // Under these two settings Kettle adds no file at all.
     const bool adds = options_.if_there != IfThere::Skip && options_.if_there != IfThere::Fail;
     if (options_.transfers.adds_result && adds) entry_.add_file(target);

@@ -79,13 +79,13 @@ bool forget(const Filter& filter, EntryContext& entry) {
 bool process_one(const std::string& path, const ProcessOptions& options, EntryContext& entry) {
   if (!entry.files().exists(path)) throw environment("\"{}\" does not exist", path);
   if (options.action == Action::Delete) {
-    remove_file(path);
+    remove_file(entry.files(), path);
     return true;
   }
   const std::string to =
       options.stamp.applied_to(entry.path(entry.path(options.folder) + "/" + base_name(path)), entry.settings());
   if (!options.overwrites && entry.files().exists(to)) return false;
-  options.action == Action::Copy ? copy_file(path, to) : move_file(path, to);
+  options.action == Action::Copy ? copy_file(entry.files(), path, to) : move_file(entry.files(), path, to);
   if (options.adds_destination) entry.add_file(to);
   return options.drops_source;
 }

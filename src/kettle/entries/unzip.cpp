@@ -87,7 +87,7 @@ void unzip(const std::string& archive, const Options& options, EntryContext& ent
     members[item.name] = item;
   }
   for (const auto& [name, item] : members) {
-    if (name.ends_with('/') && !name.starts_with("__MACOSX/")) create_folder(path_inside(folder, name));
+    if (name.ends_with('/') && !name.starts_with("__MACOSX/")) create_folder(entry.files(), path_inside(folder, name));
   }
   unpack(entry.files(), archive, Packing::Zip, [&](const std::string& name, ByteSource& bytes) {
     const std::string address = fmt::format("zip:{}!/{}", file_uri(archive), name);
@@ -97,7 +97,7 @@ void unzip(const std::string& archive, const Options& options, EntryContext& ent
         stamped(options.stamp, path_inside(folder, name), entry, options.stamps_own_time ? time : current_time());
     const std::optional<std::string> path = place_for(usual, members.at(name).size, options.if_there, entry);
     if (!path) return true;
-    write_file(*path, [&](ByteSink& out) { copy_bytes(bytes, out, entry); });
+    write_file(entry.files(), *path, [&](ByteSink& out) { copy_bytes(bytes, out, entry); });
     if (options.keeps_time) set_modified(*path, time.millis);
     if (options.adds_result) entry.add_file(*path);
     return true;

@@ -1,6 +1,6 @@
 #include "formats/text_encoder.hpp"
+#include "kettle/archive_entry.hpp"
 #include "kettle/entry_files.hpp"
-#include "kettle/name_stamp.hpp"
 #include "kettle/xml_programs.hpp"
 
 namespace samovar::kettle {
@@ -47,7 +47,7 @@ void transform(const std::string& document, const std::string& stylesheet_path, 
   if (entry.files().exists(output)) {
     if (options.if_exists == IfExists::Fail) throw environment("\"{}\" exists", output);
     if (options.if_exists == IfExists::Skip) return;
-    if (options.if_exists == IfExists::NewName) output = with_unique_time(output, "_", entry.settings());
+    if (options.if_exists == IfExists::NewName) output = stamped(unique_stamp("_"), output, entry);
   }
   xml::Stylesheet::Settings parameters;
   for (const auto& [name, value] : options.parameters) parameters.emplace_back(name, value);

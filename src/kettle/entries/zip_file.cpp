@@ -55,7 +55,7 @@ std::vector<FolderItem> files_for(const Request& request, const Options& options
   if (!entry.files().is_folder(source))
     return {{source, options.from_rows ? last_parts(source, options.depth) : base_name(source), false}};
   const NamePattern wanted(request.pattern), unwanted(request.excluded);
-  std::vector<FolderItem> items = folder_items(source, options.with_subfolders);
+  std::vector<FolderItem> items = folder_items(entry.files(), source, options.with_subfolders);
   std::erase_if(items, [](const FolderItem& item) { return item.is_folder; });
   const bool has_files = !items.empty();
   std::erase_if(items, [&](const FolderItem& item) {
@@ -105,7 +105,7 @@ void zip(const Request& request, const Options& options, EntryContext& entry) {
       path = stamped(unique_stamp("_"), fold_case(path).ends_with(".zip") ? path : path + ".zip", entry);
     }
     std::erase_if(items, [&](const FolderItem& item) { return item.path == path; });
-    write_file(path, [&](ByteSink& out) {
+    write_file(entry.files(), path, [&](ByteSink& out) {
       write_archive(path, items, exists && options.if_there == IfThere::Append, out, entry);
     });
     entry.log(LogLevel::Basic, fmt::format("Total zipped files : {}", items.size()));

@@ -79,12 +79,12 @@ void define_files(js::Context& context, FileSystem& files) {
     sink->close();
   });
   context.define("setModified", [&files](String name, int64_t time) { set_modified(files.resolve(name), time); });
-  context.define("createFolder", [&files](String name) { create_folder(files.resolve(name)); });
-  context.define("removeFile", [&files](String name) { remove_file(files.resolve(name)); });
-  context.define("copyFile", [&files](String from, String to) {
-    copy_file(files.current_location(files.resolve(from)), files.resolve(to));
-  });
-  context.define("moveFile", [&files](String from, String to) { move_file(files.resolve(from), files.resolve(to)); });
+  context.define("createFolder", [&files](String name) { create_folder(files, files.resolve(name)); });
+  context.define("removeFile", [&files](String name) { remove_file(files, files.resolve(name)); });
+  context.define("copyFile",
+                 [&files](String from, String to) { copy_file(files, files.resolve(from), files.resolve(to)); });
+  context.define("moveFile",
+                 [&files](String from, String to) { move_file(files, files.resolve(from), files.resolve(to)); });
 }
 
 std::string output_of(js::Value words, const std::stop_token& stop) {

@@ -41,12 +41,12 @@ class ProcessFile final : public RowAction {
     FileSystem& files = ports.run().files;
     const std::string source = source_file(files, names[0]);
     if (options_.operation == Operation::Delete) {
-      if (!options_.simulates) remove_file(source);
+      if (!options_.simulates) remove_file(files, source);
       return true;
     }
     const std::string target = target_file(files, names[1], options_.makes_folder);
     if (!options_.simulates && (options_.overwrites || !files.exists(target))) {
-      (options_.operation == Operation::Copy ? copy_file : move_file)(source, target);
+      options_.operation == Operation::Copy ? copy_file(files, source, target) : move_file(files, source, target);
     }
     if (options_.adds_result && files.exists(source)) add_result_(target);
     return true;

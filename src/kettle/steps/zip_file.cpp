@@ -86,8 +86,8 @@ class ZipFiles final : public RowAction {
       naming_file("write", target_, [&] { write(ports, std::span(items).last(takes_all ? items.size() : 1)); });
       keeps_members_ = takes_all;
       for (const Item& item : items) {
-        if (options_.afterwards == Afterwards::Move) move_file(item.path, item.moved);
-        if (options_.afterwards == Afterwards::Delete) remove_file(item.path);
+        if (options_.afterwards == Afterwards::Move) move_file(ports.run().files, item.path, item.moved);
+        if (options_.afterwards == Afterwards::Delete) remove_file(ports.run().files, item.path);
       }
     } catch (const Error& error) {
       failure_ = error;
