@@ -9,7 +9,10 @@
 namespace samovar::clover {
 namespace {
 
-bool has_wildcard(std::string_view name) { return name.find_first_of("*?") != std::string_view::npos; }
+// In a web address, "?" starts the query.
+bool has_wildcard(std::string_view name) {
+  return !name.starts_with("http") && name.find_first_of("*?") != std::string_view::npos;
+}
 
 std::string as_pattern(std::string_view name) {
   std::string pattern;

@@ -1,5 +1,6 @@
 #include "clover/reading.hpp"
 
+#include "base/secrets.hpp"
 #include "clover/file_urls.hpp"
 #include "clover/values.hpp"
 #include "data/column_builder.hpp"
@@ -16,7 +17,7 @@ namespace samovar::clover {
 namespace {
 
 std::vector<FileField> facts_of_file() {
-  return {{{"source_name"}, [](const InputFile& file) { return constant_text(file.name); }},
+  return {{{"source_name"}, [](const InputFile& file) { return constant_text(without_secrets(file.name)); }},
           {{"source_timestamp", Type::Date},
            [](const InputFile& file) { return constant_column(Date{file.facts.modified}); }},
           {{"source_size", Type::Integer}, [](const InputFile& file) { return constant_column(file.facts.size); }}};

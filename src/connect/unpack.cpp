@@ -22,7 +22,8 @@ class Unpacker : public ByteSource {
   size_t read(char* out, size_t capacity) final {
     constexpr uint64_t free_bytes = uint64_t{256} << 20, most_growth = 2000;
     const size_t count = inflate_into(out, std::min<size_t>(capacity, INT_MAX));
-    if ((unpacked_ += count) > free_bytes + (most_growth * stored_size().value_or(stored_position()))) {
+    unpacked_ += count;
+    if (unpacked_ > free_bytes + (most_growth * stored_size().value_or(stored_position()))) {
       throw invalid("\"{}\" unpacks to more than the limit of {} times its size", path_, most_growth);
     }
     return count;

@@ -8,6 +8,7 @@ import pytest
 
 from harness import file_servers
 from harness.file_servers import PASSWORD
+from harness.graph import Graph
 from harness.job import Job
 from harness.transformation import Transformation, fields
 
@@ -154,3 +155,10 @@ def test_archives_are_folders(samovar, serve):
     samovar.write("e.gz", gzip.compress(b"e"))
     assert lines(samovar, reader("gz:e.gz")) == lines(samovar, reader("gz:e.gz!", ".*")) == ["e"]
     assert "can only be read" in samovar.fails(writer("zip:server/all.zip!/new", ["x"]))
+
+
+def test_clover_reads_addresses(samovar, serve):
+    samovar.write("server/in.txt", "x\n")
+    urls = f"{serve('web').url}/in.txt?day=1;{serve('ftp').url}/*.txt"
+    graph = Graph(samovar).node("DATA_READER", outputs=["line"], fileURL=urls)
+    assert samovar.run(graph).streams["DATA_READER:0"].rows == [["x"], ["x"]]

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "base/secrets.hpp"
 #include "data/column_builder.hpp"
 #include "kettle/read_row.hpp"
 #include "operators/read_delimited.hpp"
@@ -62,7 +63,8 @@ void bind(const Options& options, StepContext& step) {
   ReadRow row(step, std::move(rows));
   for (const Field& field : text.fields) row.add_read(field, row.column(row.size()), options.lazy);
   if (options.includes_name && !options.file_field.empty()) {
-    row.add({{{options.file_field.text}, [](const InputFile& file) { return constant_text(file.name); }}});
+    row.add(
+        {{{options.file_field.text}, [](const InputFile& file) { return constant_text(without_secrets(file.name)); }}});
   }
   if (!options.row_number.empty()) row.add_row_number(options.row_number, true);
   step.emit(row.finish(read_delimited(step, std::move(text))).rows);

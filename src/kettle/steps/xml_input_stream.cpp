@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/charset.hpp"
+#include "base/secrets.hpp"
 #include "data/column_builder.hpp"
 #include "formats/xml/events.hpp"
 #include "kettle/new_field.hpp"
@@ -96,7 +97,8 @@ Documents documents_of(const Options& options, StepContext& step) {
   }
   if (options.adds_result) documents.files.on_read = step.result_file_adder();
   if (options.adds_file)
-    documents.file_fields = {{{options.file_field}, [](const InputFile& file) { return constant_text(file.name); }}};
+    documents.file_fields = {
+        {{options.file_field}, [](const InputFile& file) { return constant_text(without_secrets(file.name)); }}};
   return documents;
 }
 
