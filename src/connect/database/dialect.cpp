@@ -5,64 +5,11 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "connect/database/reserved_words.hpp"
 #include "connect/database/sql_text.hpp"
 
 namespace samovar::db {
 namespace {
-
-// Words that cannot be a bare name: nearly everywhere, and then in one product.
-constexpr std::string_view reserved_everywhere =
-    " add all alter and any as asc between by case check column constraint create cross current_date current_time"
-    " current_timestamp current_user default delete desc distinct drop else end except exists false fetch for foreign"
-    " from full grant group having in index inner insert intersect into is join key left like not null of on or order"
-    " outer primary references right select set table then to true union unique update user using values when where"
-    " with ";
-
-std::string_view reserved_in(Product product) {
-  switch (product) {
-    case Product::PostgreSql:
-    case Product::Redshift:
-      return " analyse analyze array asymmetric authorization binary both cast collate collation concurrently"
-             " current_catalog current_role current_schema deferrable do freeze ilike initially isnull lateral leading"
-             " limit localtime localtimestamp natural notnull offset only overlaps placing returning session_user"
-             " similar some symmetric system_user tablesample trailing variadic verbose window ";
-    case Product::MySql:
-      return " before binary both call change char character condition continue convert cursor database databases dec"
-             " decimal declare describe div double dual each empty exit explain float force function generated get"
-             " groups if ignore int integer interval keys kill lag lead leading leave limit lines load lock long loop"
-             " match mod natural numeric offset option out over partition precision procedure range rank read real"
-             " release rename repeat replace require return revoke row rows schema schemas separator show signal sql"
-             " system trigger usage use varchar virtual while window write ";
-    case Product::Sqlite:
-      return " autoincrement collate commit deferrable escape isnull limit nothing notnull returning transaction ";
-    case Product::SqlServer:
-      return " backup begin break browse bulk close commit compute contains continue convert current cursor database"
-             " declare deny disk double dump exec execute exit external file function goto identity if kill load merge"
-             " national off open option over percent pivot plan print proc procedure public read restore return revert"
-             " rowcount rule save schema statistics top tran transaction trigger truncate use view while ";
-    case Product::Oracle:
-      return " access audit char cluster comment connect current date decimal exclusive file float immediate increment"
-             " initial integer level lock long minus mode modify number offline online option prior public raw rename"
-             " resource row rowid rownum rows session share size start synonym sysdate trigger uid validate varchar"
-             " view ";
-    default:
-      return " comment date function interval limit partition range row rows time timestamp ";
-  }
-}
-
-std::string in_case(std::string_view name, LetterCase letter_case) {
-  std::string text(name);
-  for (char& c : text) {
-    if (letter_case == LetterCase::Lower && c >= 'A' && c <= 'Z') c += 'a' - 'A';
-    if (letter_case == LetterCase::Upper && c >= 'a' && c <= 'z') c -= 'a' - 'A';
-  }
-  return text;
-}
-
-bool is_reserved(Product product, std::string_view name) {
-  const std::string word = " " + in_case(name, LetterCase::Lower) + " ";
-  return reserved_everywhere.find(word) != std::string::npos || reserved_in(product).find(word) != std::string::npos;
-}
 
 bool is_one_word(Product product, std::string_view name) {
   const std::vector<Token> tokens = tokenize(name, product);
