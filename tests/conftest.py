@@ -6,8 +6,8 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness.binary import Samovar  # noqa: E402
-from harness.server import Server  # noqa: E402
 from harness.databases import Database  # noqa: E402
+from harness.server import Server  # noqa: E402
 from harness.servers import WITHOUT_SYNC, serving  # noqa: E402
 from harness.transformation import Transformation  # noqa: E402
 

@@ -42,7 +42,8 @@ template <class Integer>
 void read(Integer& member, const OptionSpec& spec, const std::string& value) {
   const std::optional<int64_t> number = parse_integer(trimmed(value));
   if (number && (!std::is_same_v<Integer, int> || std::in_range<int>(*number))) {
-    member = static_cast<Integer>(*number);
+    const int64_t whole = *number;
+    member = static_cast<Integer>(whole);
   } else if (spec.is_required) {
     require_no_variables(value);
     throw invalid("{} is not a whole number in range", shown(value));

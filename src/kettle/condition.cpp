@@ -67,7 +67,7 @@ Expr like_pattern(const Expr& like) {
 
 Expr bind_test(const Condition& condition, const Fields& fields, const ValueSettings& settings) {
   const Operand left = require(fields, condition.left);
-  const Expr is_null = fn::is_null(left.value, settings.empty_is_null), has_value = fn::is_false(is_null);
+  Expr is_null = fn::is_null(left.value, settings.empty_is_null), has_value = fn::is_false(is_null);
   if (condition.test == Test::IsNull) return is_null;
   if (condition.test == Test::IsNotNull) return has_value;
 

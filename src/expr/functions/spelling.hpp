@@ -26,7 +26,7 @@ struct Spelling {
     int matched = 0;
     for (const char c : choices) {
       if (c == '|' && matched > 0) return true;
-      matched = c == '|' ? 0 : matched >= 0 && (*this)[offset + matched] == c ? matched + 1 : -1;
+      matched = c == '|' ? 0 : matched >= 0 && (*this)[offset + matched] == static_cast<uint8_t>(c) ? matched + 1 : -1;
     }
     return matched > 0;
   }

@@ -360,7 +360,7 @@ class Odbc final : public Connection {
         check(is_plain ? api_.SQLExecDirectW(handle, widened(statement.sql).data(), SQL_NTS) : api_.SQLExecute(handle),
               handle);
     for (; has_more; has_more = check(api_.SQLMoreResults(handle), handle)) {
-      const Columns columns = columns_of(handle);
+      Columns columns = columns_of(handle);
       if (SQLLEN count = 0; columns.empty()) {
         api_.SQLRowCount(handle, &count);
         changed += std::max<SQLLEN>(count, 0);
