@@ -11,6 +11,15 @@
 namespace samovar::db {
 namespace {
 
+std::string in_case(std::string_view name, LetterCase letter_case) {
+  std::string text(name);
+  for (char& c : text) {
+    if (letter_case == LetterCase::Lower && c >= 'A' && c <= 'Z') c += 'a' - 'A';
+    if (letter_case == LetterCase::Upper && c >= 'a' && c <= 'z') c -= 'a' - 'A';
+  }
+  return text;
+}
+
 bool is_one_word(Product product, std::string_view name) {
   const std::vector<Token> tokens = tokenize(name, product);
   return tokens.size() == 1 && tokens[0].kind == Token::Kind::Word && (name[0] < '0' || name[0] > '9');

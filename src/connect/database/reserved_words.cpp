@@ -95,15 +95,6 @@ std::string_view reserved_in(Product product) {
   }
 }
 
-std::string in_case(std::string_view name, LetterCase letter_case) {
-  std::string text(name);
-  for (char& c : text) {
-    if (letter_case == LetterCase::Lower && c >= 'A' && c <= 'Z') c += 'a' - 'A';
-    if (letter_case == LetterCase::Upper && c >= 'a' && c <= 'z') c -= 'a' - 'A';
-  }
-  return text;
-}
-
 }  // namespace
 
 bool is_reserved(Product product, std::string_view name) {
