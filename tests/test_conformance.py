@@ -21,6 +21,8 @@ def test_suite(suite, options, tmp_path, database_server):
     folder = CORPUS if (CORPUS / suite).exists() else SAMPLES
     if not (folder / suite).exists():
         pytest.skip(f"{suite} is not beside the checkout")
+    if options and suite == "kettle-samples":  # Some of them make millions of rows.
+        options = (*options, "--batch-rows", "61")
     binary = tmp_path / "samovar"
     binary.write_text(f'#!/bin/sh\nexec "{BINARY}" "$@" {" ".join(options)}\n')
     binary.chmod(0o755)

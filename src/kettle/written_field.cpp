@@ -80,7 +80,7 @@ bool keeps_spelling(const Field& field) {
 Expr text_of(const Fields& input, ColumnIndex index, const Field& field, const WrittenRow& options,
              const ValueSettings& settings) {
   if (field.unconverted && (options.is_fast_dump || keeps_spelling(field))) return input.stored()[index];
-  const Expr value = input[index].value;
+  Expr value = input[index].value;
   if (field.type == Type::Binary) return value;
   if (options.is_fast_dump) return dumped(value, settings);
   if (field.type != Type::String) return convert(value, Type::String, field.format, settings);

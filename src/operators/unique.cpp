@@ -179,7 +179,8 @@ class MarkFirsts final : public KeyedStage {
     TableMemory memory(ports.run().memory);
     std::optional<OrderRestorer> results;
     KeyNumbering keys(0, memory, ports);
-    for (const BatchSource source = with_places(ports, 0); std::optional<Batch> batch = source();) {
+    const BatchSource source = with_places(ports, 0);
+    while (std::optional<Batch> batch = source()) {
       const size_t rows = batch->rows;
       Batch marked = mark(*std::move(batch), keys);
       // Rows that follow one that went to disk must wait for it.
@@ -216,8 +217,8 @@ class MarkFirsts final : public KeyedStage {
     for (size_t part = 0; part < Partitions::count; ++part) {
       memory.empty_table();
       KeyNumbering keys(level, memory, ports);
-      for (const BatchSource source = parts.read(part); std::optional<Batch> batch = source();)
-        results.add(mark(*std::move(batch), keys));
+      const BatchSource source = parts.read(part);
+      while (std::optional<Batch> batch = source()) results.add(mark(*std::move(batch), keys));
       if (const auto overflow = keys.finish()) mark_parts(*overflow, level + 1, memory, results, ports);
     }
   }

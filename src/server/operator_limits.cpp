@@ -58,9 +58,10 @@ void require_plain_parameters(const Json& parameters, const XmlElement& root, co
   for (const auto& [name, value] : parameters.items()) {
     const auto found = declared.find(name);
     if (found == declared.end()) throw Refusal(403, fmt::format("the document declares no parameter {}", shown(name)));
-    if (value == found->second || value == "") continue;
+    const std::string text = value.is_string() ? value.get<std::string>() : json_text(value);
+    if (text.empty() || text == found->second) continue;
     if (starts_command(root, name)) throw refusal(name, "the document runs it as a command");
-    require_plain_value(name, value.is_string() ? value.get<std::string>() : json_text(value), workspace);
+    require_plain_value(name, text, workspace);
   }
 }
 

@@ -122,11 +122,11 @@ def test_table_compare_between_databases_that_sort_differently(samovar, ktr, db,
 
 def test_get_table_names(samovar, ktr, db):
     db.run(
-        "create table b (n int, s varchar(7), primary key (n)); create table a (n int); create view v as select * from a"
+        "create table b (n int, s varchar(7), primary key (n)); create table aa (n int); create view v as select * from aa"
     )
     names = {"tablenamefieldname": "name", "objecttypefieldname": "kind", "sqlcreationfieldname": "sql"}
     rows = samovar.rows(ktr.source("GetTableNames", connection="db", includeTable=True, includeView=True, **names))
-    assert [row[:2] for row in rows] == [["a", "table"], ["b", "table"], ["v", "view"]]
+    assert [row[:2] for row in rows] == [["aa", "table"], ["b", "table"], ["v", "view"]]
     db.run(f"drop table b; {rows[1][2]} insert into b values (1, 'x')")
     db.run("insert into b values (1, 'y')", check=False)
     assert db.run("select * from b") == [["1", "x"]]

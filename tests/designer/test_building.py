@@ -51,7 +51,7 @@ def test_a_job_with_a_success_and_a_failure_branch(designer, samovar):
     for name in ("good", "bad"):
         designer.select("Check")
         designer.add("Create file", name)
-        designer.fill({"Filename": f"{name}.txt"})
+        designer.fill({"File name": f"{name}.txt"})
     expect(designer.page.locator(".hop.success, .hop.failure")).to_have_count(2)
     designer.run()
     expect(designer.step("Check").get_by_label("failed")).to_be_visible()
@@ -119,7 +119,8 @@ def test_the_table_synchronisation(designer, samovar):
         choose_table("outside")
         designer.table("Keys", ["id", "=", "id"])
     designer.select("Insert or update")
-    designer.table("Values", ["id", "id"], ["name", "name"])
+    designer.press("Add incoming fields", designer.form.get_by_role("group", name="Values"))
+    designer.form.get_by_role("group", name="Values").get_by_role("button", name="Remove").last.click()
     designer.select("Switch")
     designer.fill({"Field": "flag", "Type": "String"})
     designer.table("Cases", ["write", "Insert or update"], ["deleted", "Delete"])

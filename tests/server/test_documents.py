@@ -1,8 +1,10 @@
+import contextlib
 import copy
 import difflib
 import json
 import random
 import shutil
+import sqlite3
 
 from harness.binary import ROOT
 from harness.transformation import fields
@@ -121,3 +123,17 @@ def test_check_and_preview_of_a_draft(server, samovar, ktr):
 def test_rows_as_csv_stay_text(server, ktr):
     server.add(ktr.grid("text, n:Integer:0", [["=1+1", -1], ['a "b"', None]]))
     assert server.send("GET", "rows?path=test.ktr&format=csv").text == '"text","n"\r\n"\'=1+1","-1"\r\n"a ""b""",\r\n'
+
+
+def test_a_preview_has_no_effects(server, samovar, ktr):
+    ktr.elements["connection"] = {"name": "db", "type": "SQLITE", "access": "Native", "database": "data.db"}
+    with contextlib.closing(sqlite3.connect(samovar.folder / "data.db")) as database:
+        database.executescript("CREATE TABLE t (command TEXT); INSERT INTO t VALUES ('touch ran')")
+        ktr.source("ExecSQL", connection="db", sql="DELETE FROM t")
+        ktr.source("TableInput", connection="db", sql="SELECT * FROM t")
+        ktr.step("ExecProcess", processfield="command", resultfieldname="said")
+        ktr.step("TableOutput", connection="db", table="t", truncate=True)
+        preview = server.post("preview", path=server.add(ktr), step="TableOutput")
+        assert [row[0] for row in preview["rows"]] == ["touch ran"], preview
+        assert database.execute("SELECT count(*) FROM t").fetchone() == (1,)
+    assert not (samovar.folder / "ran").exists()

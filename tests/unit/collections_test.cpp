@@ -1,5 +1,6 @@
 #include "data/collections.hpp"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "data/column_builder.hpp"
@@ -44,8 +45,7 @@ TEST(Collections, ItemsOfEveryTypeComeBack) {
     builder.add_from(item, 0);
     builder.add_from(item, 0);
     const std::string text = plain_text(item, 0);
-    EXPECT_EQ(plain_text(constant_text(stored(builder), Type::List), 0),
-              std::string("[").append(text + ", ") + text + "]");
+    EXPECT_EQ(plain_text(constant_text(stored(builder), Type::List), 0), fmt::format("[{0}, {0}]", text));
   }
 }
 

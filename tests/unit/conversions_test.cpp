@@ -139,7 +139,7 @@ TEST_F(Conversions, WritingNumbers) {
   for (const char* text : {"", "#", "0", "00000", "0.0", "0.00", "#.00", "#.#", "#.###", "000.0#####", "0.0000000",
                            "000000000000", "0000000000.00", "#.############"}) {
     const Format format{text};
-    const auto check = [&]<class T>(T /*type*/, const auto& make) {
+    const auto check = [&]<class T>(const T& /*type*/, const auto& make) {
       const NumberMask mask = number_writing_mask(type_of<T>, format, settings);
       expect_writing<T>(column_of<T>(make), format, [&](const T& x, std::string& out) { mask.write(x, out); });
     };

@@ -37,7 +37,7 @@ interface Checked {
   fields: Record<string, Field[]>;
 }
 
-const unchecked: Checked = { problems: [], fields: {} };
+const noProblems: Problem[] = [];
 
 export function Editor({ tab }: { tab: Tab }): ReactNode {
   const { path, root, meaning, parameters } = tab;
@@ -50,7 +50,7 @@ export function Editor({ tab }: { tab: Tab }): ReactNode {
     [path, meaning, parameters],
   );
   const checked = useAnswer(mayEdit ? check : undefined, { delay: 250 });
-  const { problems: all, fields } = checked.data ?? unchecked;
+  const all = checked.data?.problems ?? noProblems;
   // A job's check also covers its children, whose steps are not on this canvas.
   const problems = useMemo(() => all.filter(({ document = path }) => document.endsWith(path)), [all, path]);
   const live = useLiveRun(tab.run);
@@ -189,7 +189,7 @@ export function Editor({ tab }: { tab: Tab }): ReactNode {
         <ResultPanel tab={tab} problems={all} checkError={checked.error} live={live} jumpTo={jumpTo} />
       </div>
       <Splitter name="inspector-width" edge="right" />
-      <Inspector tab={tab} problems={problems} fields={fields} />
+      <Inspector tab={tab} problems={problems} fields={checked.data?.fields} />
     </div>
   );
 }

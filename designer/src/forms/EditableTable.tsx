@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import type { ClipboardEvent, KeyboardEvent, ReactNode } from "react";
 import type { Option } from "../api";
 import { t } from "../i18n";
-import { labelOf } from "../model/options";
+import { optionLabel } from "../i18n/labels";
 import { type El, get, isYes, set, yesNo } from "../model/xml";
 import { Button, IconButton } from "../shell/controls";
 import { ValueInput } from "./ValueInput";
@@ -45,7 +45,7 @@ function moveDown(event: KeyboardEvent<HTMLTableCellElement>): void {
 }
 
 export function EditableTable<Row>({ label, columns, rows, blank, onChange, children }: Props<Row>): ReactNode {
-  const labelled = (column: Column<Row>): string => column.label ?? t(labelOf(column.option.name));
+  const labelled = (column: Column<Row>): string => column.label ?? optionLabel(column.option.name);
   const paste = (event: ClipboardEvent, top: number, left: number): void => {
     const text = event.clipboardData.getData("text/plain").replace(/\r?\n$/, "");
     if (!/[\t\n]/.test(text)) return;

@@ -131,7 +131,7 @@ export function Inspector({
 }: {
   tab: Tab;
   problems: Problem[];
-  fields: Record<string, Field[]>;
+  fields: Record<string, Field[]> | undefined;
 }): ReactNode {
   const { path, root } = tab;
   const { kind, paths, tags } = dialectOf(root);

@@ -2,12 +2,12 @@ import { ListPlus, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Option } from "../api";
 import { t } from "../i18n";
+import { optionLabel } from "../i18n/labels";
 import {
   blankItem,
   everyOption,
   groupOf,
   itemsOf,
-  labelOf,
   languageOf,
   valueOf,
   withGroup,
@@ -27,7 +27,7 @@ interface Props {
   onChange: (el: El) => void;
 }
 
-const title = (option: Option): string => t(labelOf(option.name));
+const title = (option: Option): string => optionLabel(option.name);
 const isPlain = (option: Option): boolean => !option.list && option.kind !== "group";
 
 function Section({ option, children }: { option: Option; children: ReactNode }): ReactNode {

@@ -1,5 +1,5 @@
-import { type ReactNode, useMemo, useState } from "react";
-import type { Field, Problem } from "../api";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { call, type Field, type Problem, type Rows } from "../api";
 import { t } from "../i18n";
 import type { Step } from "../model/dialect";
 import { dialectOf, drawingOf, replace } from "../model/drawing";
@@ -10,11 +10,29 @@ import { lookOf } from "../model/stepLooks";
 import { all, type El, get, isYes, same, set, yesNo } from "../model/xml";
 import { Alert, Check, Row, Select, TextInput } from "../shell/controls";
 import { draftOf, edit, select, type Tab, tabAt } from "../state/documents";
+import { useAnswer } from "../state/requests";
 import { notify, typesOf, useSession } from "../state/session";
 import { useTables } from "./connections";
 import { type FormContext, Surroundings } from "./context";
 import { OptionForm } from "./OptionForm";
 import { StepTools } from "./StepTools";
+
+/** The check opens no connection, so only a preview knows the fields that come from a query. */
+function useSampledFields(path: string, streams: string[]): Field[] {
+  const names = streams.join("\n");
+  const ask = useCallback(
+    (signal: AbortSignal) => {
+      const tab = tabAt(path);
+      return Promise.all(
+        names
+          .split("\n")
+          .map((step) => call<Rows>("POST", "preview", { ...(tab && draftOf(tab)), step, limit: 1 }, signal)),
+      );
+    },
+    [path, names],
+  );
+  return useAnswer(names ? ask : undefined).data?.flatMap(({ fields }) => fields) ?? [];
+}
 
 function NameInput({ tab: { path, root }, step }: { tab: Tab; step: Step }): ReactNode {
   const [name, setName] = useState(step.title);
@@ -98,7 +116,7 @@ export function StepForm({
   tab: Tab;
   step: Step;
   problems: Problem[];
-  fields: Record<string, Field[]>;
+  fields: Record<string, Field[]> | undefined;
 }): ReactNode {
   const { path, root } = tab;
   const { kind, paths } = dialectOf(root);
@@ -124,12 +142,13 @@ export function StepForm({
     [files, path],
   );
 
-  const incoming = hops
+  const streams = hops
     .filter(({ to }) => to === step.id)
-    .flatMap(
-      ({ from, kind: hopKind, ports }) =>
-        fields[ports ? `${from}:${String(ports[0])}` : hopKind === "error" ? `${from}#error` : from] ?? [],
+    .map(({ from, kind: hopKind, ports }) =>
+      ports ? `${from}:${String(ports[0])}` : hopKind === "error" ? `${from}#error` : from,
     );
+  const sampled = useSampledFields(path, kind === "job" || !fields ? [] : streams.filter((name) => !fields[name]));
+  const incoming = [...streams.flatMap((name) => fields?.[name] ?? []), ...sampled];
   const neighbours = hops.flatMap(({ from, to }) => (to === step.id ? [from] : from === step.id ? [to] : []));
   const own = problems.filter(({ where }) => where === step.name);
   const context: FormContext = {

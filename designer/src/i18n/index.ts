@@ -24,7 +24,9 @@ export function chooseLanguage(wanted: string): void {
 /** The English text is the key. {0} and {1} stand for the values. */
 export function t(text: string, ...values: (string | number)[]): string {
   const own = Object.hasOwn(translations[language], text) ? translations[language][text] : undefined;
-  return (own ?? text).replace(/\{(\d)\}/g, (mark, index: string) => String(values[Number(index)] ?? mark));
+  // The descriptions of steps are written for the manual.
+  const plain = (own ?? text).replace(/\[([^\]]+)\]\([\w-]+\.md[^)]*\)|`/g, "$1");
+  return plain.replace(/\{(\d)\}/g, (mark, index: string) => String(values[Number(index)] ?? mark));
 }
 
 const numbers = new Intl.NumberFormat(language);

@@ -49,7 +49,7 @@ Side join_next(StepContext& step, const Side& joined, const Side& next) {
   return {project(step, pairs, fields)};
 }
 
-Side keyed_by_last_fields(StepContext& step, Side side, size_t parts, bool keeps_unmatched) {
+Side keyed_by_last_fields(StepContext& step, const Side& side, size_t parts, bool keeps_unmatched) {
   std::vector<ColumnIndex> columns(parts);
   std::iota(columns.begin(), columns.end(), side.stream.schema.size() - parts);
   return {side.stream, key_of(step.fields(side.stream), columns), keeps_unmatched};
