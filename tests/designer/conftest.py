@@ -7,7 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-@pytest.fixture(scope="package")
+# Playwright keeps an event loop running on this thread, which other tests need for their servers.
+@pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
