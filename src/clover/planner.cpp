@@ -119,7 +119,6 @@ std::vector<Error> plan_graph(const XmlDocument& document, const Variables& root
                               Plan& plan) {
   const auto graph = std::make_shared<const Graph>(document, parameters, root, plan.run.files);
   plan.kept.push_back(graph);
-  plan.counts_bytes = true;
   return Planner(*graph, plan).build();
 }
 

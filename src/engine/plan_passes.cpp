@@ -100,12 +100,6 @@ void prune_columns(Plan& plan) {
   for (Node& node : plan.nodes) {
     for (Node::Port& port : node.outputs) port.wanted.assign(port.schema.size(), false);
   }
-  for (const StepRecord& step : plan.steps) {
-    for (const StepRecord::Port& counted : step.outputs) {
-      ColumnSet& wanted = plan.nodes[counted.stream.node].outputs[counted.stream.port].wanted;
-      wanted.assign(wanted.size(), plan.counts_bytes);
-    }
-  }
   for (auto node = plan.nodes.rbegin(); node != plan.nodes.rend(); ++node) {
     if (!node->op) continue;
     std::vector<ColumnSet> wanted, needed;

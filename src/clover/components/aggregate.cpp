@@ -4,6 +4,8 @@
 #include "clover/record_keys.hpp"
 #include "clover/values.hpp"
 #include "expr/convert.hpp"
+#include "expr/functions/logic.hpp"
+#include "expr/lift.hpp"
 #include "operators/order_check.hpp"
 #include "operators/project.hpp"
 #include "operators/sort.hpp"
@@ -101,7 +103,19 @@ Side groups_of(const Options& options, NodeContext& node, const KeyFields& field
   if (options.is_sorted && node.version() == Version::V4 && side.stream.order != order_of(side.key)) {
     side.stream = require_order(node, side.stream, {{side.key, OrderedPart::Direction::Consistent}});
   }
-  return options.nulls_are_equal ? side : with_distinct_nulls(node, side.stream, side.key);
+  const auto is_nullable = [&](const KeyField& field) { return node.input().metadata.fields[field.column].nullable; };
+  if (options.nulls_are_equal || std::ranges::none_of(fields, is_nullable)) return side;
+  side = with_distinct_nulls(node, side.stream, side.key);
+  const FieldMetadata& first = node.input().metadata.fields[fields[0].column];
+  if (options.is_sorted || fields.size() > 1 || first.type != FieldType::Integer ||
+      first.container != Container::Single)
+    return side;
+  // One number is the quickest key, and an integer field leaves room below its values for one from each null.
+  const Expr own = lift(
+      "below_integers", Purity::Total, [](int64_t arrival) { return INT64_MIN + arrival; },
+      column_at(side.stream.schema, side.stream.schema.size() - 1));
+  const Expr key = side.key[0].value;
+  return {side.stream, {{fn::if_null(key, own), side.key[0].ordering}}};
 }
 
 void bind(const Options& options, NodeContext& node) {

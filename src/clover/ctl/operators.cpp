@@ -95,13 +95,14 @@ Expr arithmetic_on_columns(const ColumnCall& call) {
   if (left == Kind::Number && is_numeric(right)) {
     const auto operation = std::array{fn::add, fn::subtract, fn::multiply, fn::divide,
                                       fn::remainder}[std::string_view("+-*/%").find(Sign)];
-    return operation(call[0], fn::not_null(convert(call[1], Type::Number, {}, {}), "null"));
+    return fn::not_null(operation(call[0], convert(call[1], Type::Number, {}, {})), "null");
   }
   if (!is_whole(left) || !is_whole(right)) return nullptr;
   const auto compute = [shift = left == Kind::Integer ? 32 : 0](int64_t a, int64_t b) {
     return on_wholes<Sign>(a, b) << shift >> shift;
   };
-  return lift(std::string(1, Sign), Purity::Partial, compute, call[0], fn::not_null(call[1], "null"));
+  const Purity purity = Sign == '/' || Sign == '%' ? Purity::Partial : Purity::Total;
+  return fn::not_null(lift(std::string(1, Sign), purity, compute, call[0], call[1]), "null");
 }
 
 void negate(const Call& call) {

@@ -1,6 +1,7 @@
 #include "clover/ctl/vectoriser.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "clover/ctl/interpreter.hpp"
 #include "clover/ctl/records.hpp"
@@ -41,15 +42,29 @@ const Rows& no_rows() {
 
 Rows rows_in_both(const Rows& a, const Rows& b) {
   if (a == no_rows() || b == no_rows()) return no_rows();
-  return a && b ? choose(a, b, no_rows()) : a ? a : b;
+  if (!a || !b) return a ? a : b;
+  return b->may_fail ? choose(a, b, no_rows()) : fn::both(a, b);
 }
 
 Rows rows_in_either(const Rows& a, const Rows& b) {
   if (a == no_rows() || b == no_rows()) return a == no_rows() ? b : a;
-  return a && b ? choose(a, fn::boolean(true), b) : nullptr;
+  if (!a || !b) return nullptr;
+  return b->may_fail ? choose(a, fn::boolean(true), b) : fn::either(a, b);
 }
 
 Rows other_rows(const Rows& rows) { return !rows ? no_rows() : rows == no_rows() ? nullptr : fn::is_false(rows); }
+
+// Fails the first of these rows where the value is null.
+Expr null_check(const Rows& rows, const Expr& value) {
+  return call("not_null", Type::Boolean, Purity::Partial, {rows ? rows : fn::boolean(true), value},
+              [](std::span<const Column> arguments, size_t count, RowErrors& errors) {
+                const ColumnView<bool> is_active = arguments[0].view<bool>();
+                for (size_t row = 0; arguments[1].may_have_nulls() && row < count && errors.empty(); ++row) {
+                  if (is_active[row] && arguments[1].is_null(row)) errors.add(row, "null");
+                }
+                return arguments[0];
+              });
+}
 
 using RowFunction = std::function<void(const Call&)>;
 
@@ -136,7 +151,26 @@ class Vectoriser {
   // The value on the active rows, and null on the others if it may fail there.
   Expr guarded(const Expr& value) {
     if (!value->may_fail) return value;
-    return steps_.emplace_back(active_ ? choose(active_, value, null_of(value->type)) : value);
+    if (value->kind == ExprNode::Kind::Call && value->name == "not_null") return required(guarded(value->arguments[0]));
+    return step(active_ && may_fail_anew(value) ? choose(active_, value, null_of(value->type)) : value);
+  }
+
+  // The check stands apart, so that what is computed from the value needs no selection of rows.
+  Expr required(const Expr& value) {
+    step(null_check(active_, value));
+    return value;
+  }
+
+  // It is computed once for the whole batch.
+  Expr step(const Expr& value) {
+    if (computed_.insert(value).second) steps_.push_back(value);
+    return value;
+  }
+
+  bool may_fail_anew(const Expr& value) const {
+    if (!value->may_fail || computed_.contains(value)) return false;
+    return value->purity != Purity::Total ||
+           std::ranges::any_of(value->arguments, [this](const Expr& part) { return may_fail_anew(part); });
   }
 
   Term selected(const Rows& rows, const Term& value, const Term& old) {
@@ -144,15 +178,12 @@ class Vectoriser {
     const Term& typed = value.kind == Kind::Null ? old : value;
     if (old.kind != Kind::Null && (old.kind != typed.kind || old.items != typed.items)) throw NeedsInterpreter();
     if (typed.kind == Kind::Null) return {};
-    return {typed.kind,
-            typed.items,
-            {},
-            steps_.emplace_back(choose(rows, column_of(value, typed.kind), column_of(old, typed.kind)))};
+    return {typed.kind, typed.items, {}, step(choose(rows, column_of(value, typed.kind), column_of(old, typed.kind)))};
   }
 
   Rows rows_where(const Node& condition) {
     const Term test = evaluate(condition);
-    if (test.column) return steps_.emplace_back(guarded(fn::not_null(test.column, "null")));
+    if (test.column) return step(required(test.column));
     if (test.known.is_null()) throw NeedsInterpreter();
     return test.known.whole != 0 ? nullptr : no_rows();
   }
@@ -222,8 +253,7 @@ class Vectoriser {
       ColumnCall columns{.environment = program_.environment};
       for (size_t i = 0; i < arguments.size(); ++i) {
         const Expr column = column_of(arguments[i], arguments[i].kind);
-        columns.arguments.push_back(node.nulls[i] == ' ' && arguments[i].column ? fn::not_null(column, "null")
-                                                                                : column);
+        columns.arguments.push_back(node.nulls[i] == ' ' && arguments[i].column ? required(column) : column);
         columns.kinds.push_back(arguments[i].kind);
       }
       if (const Expr column = builtin.on_columns(columns)) return {kind, items, {}, guarded(column)};
@@ -315,8 +345,7 @@ class Vectoriser {
     return holds;
   }
 
-  // Computed once for the whole batch.
-  Rows kept(const Rows& rows) { return rows && rows != no_rows() ? steps_.emplace_back(rows) : rows; }
+  Rows kept(const Rows& rows) { return rows && rows != no_rows() ? step(rows) : rows; }
 
   Term choice(const Node& node) {
     std::array<Term, 2> values;
@@ -408,6 +437,7 @@ class Vectoriser {
   Frame* frame_ = nullptr;
   Rows active_;
   std::vector<Expr> steps_;
+  std::unordered_set<Expr> computed_;  // The same.
   size_t nodes_ = 0;
 };
 
