@@ -49,6 +49,11 @@ def serving(binary: str, folder: Path) -> Iterator[tuple[int, int]]:
             server.terminate()
 
 
+def new_token(binary: str, folder: Path, role: str) -> str:
+    subprocess.run([binary, "account", "set", folder, "load", role], input=b"for the benchmark", check=True)
+    return subprocess.check_output([binary, "account", "token", folder, "load"], text=True).strip()
+
+
 def resident_mib(process: int) -> float:
     return int(Path(f"/proc/{process}/statm").read_text().split()[1]) / 256
 
@@ -67,10 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "small.ktr").write_text(DOCUMENT)
-        subprocess.run(
-            [args.binary, "account", "set", folder, "load", "operator"], input=b"for the benchmark", check=True
-        )
-        token = subprocess.check_output([args.binary, "account", "token", folder, "load"], text=True).strip()
+        token = new_token(args.binary, folder, "operator")
         with serving(args.binary, folder) as (port, process), ThreadPoolExecutor(args.clients) as pool:
             for quarter in range(1, 5):
                 start, share = time.perf_counter(), args.runs // args.clients // 4

@@ -14,14 +14,11 @@ import sys
 import tempfile
 import tomllib
 from pathlib import Path
-from typing import Any
-from xml.sax.saxutils import escape
 
 import duckdb
 
 import data
-
-Options = dict[str, Any]
+from pipelines import Options, element
 
 ORDER_FIELDS = [
     {"name": "order_id", "type": "Integer"},
@@ -33,14 +30,6 @@ ORDER_FIELDS = [
     {"name": "status", "type": "String"},
     {"name": "note", "type": "String"},
 ]
-
-
-def element(tag: str, value: object) -> str:
-    if isinstance(value, list):
-        return "".join(element(tag, item) for item in value)
-    if isinstance(value, dict):
-        return f"<{tag}>{''.join(element(name, item) for name, item in value.items())}</{tag}>"
-    return f"<{tag}>{('Y' if value else 'N') if isinstance(value, bool) else escape(str(value))}</{tag}>"
 
 
 def document(case: Options, folder: Path) -> str:
