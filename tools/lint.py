@@ -83,6 +83,8 @@ def main() -> int:
         results.append(args.fix or succeeds(programs / "eslint", "-c", "tools/eslint.config.mjs", *modules))
     if any(path.is_relative_to(ROOT / "designer") for path in files):
         results.append(succeeds("npm", "--prefix", "designer", "run", "--silent", "format" if args.fix else "lint"))
+    if not args.fix and any(path.is_relative_to(ROOT / "java" / "bridge") for path in files):
+        results.append(succeeds("ninja", "--quiet", "-C", "build", "java_bridge"))  # javac -Xlint -Werror
     if cpp and not args.fix:
         results.append(tidy_all(cpp))
     return 0 if all(results) else 1
