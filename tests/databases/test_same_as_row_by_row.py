@@ -60,6 +60,19 @@ def test_insert_update(samovar, ktr, db, key, other, bad, batch_rows):
     assert streams["InsertUpdate"].rows == [row for row in rows if row[2] != -1]
 
 
+def test_insert_update_with_mostly_unchanged_rows(samovar, ktr, db):
+    """The step then reads the table once. A key that changes and changes back must not be taken for unchanged."""
+    random = Random(9)
+    rows = [[f"k{n}", n, 1] for n in range(300)]
+    create(db, ", unique (n)")
+    db.run(";".join(f"insert into {table} (k, n, v) values {values(rows)}" for table in ("t", "twin")))
+    rows += [[f"k{n}", n, random.choice([1, 1, 1, 2, None])] for n in random.choices(range(320), k=700)]
+    read_table(samovar, ktr, "In", SPEC, rows).step("InsertUpdate", connection="db", lookup=keyed("t", ["n"], "-n k v"))
+    assert samovar.run(ktr, "--batch-rows", 10).streams["InsertUpdate"].rows == rows
+    db.run(upsert_script(db, rows, "n", "k"))
+    assert_same(db)
+
+
 def test_another_unique_column_sees_the_rows_in_order(samovar, ktr, db):
     rows = [
         [f"k{k}", n, v]

@@ -200,7 +200,7 @@ CachedFinder::Found CachedFinder::find(db::Connection& connection, const Batch& 
   for (size_t row = 0; row < values.rows; ++row) {
     if (numbers[row] != no_row) ranges[row] = spans_[numbers[row]];
   }
-  Found found{.counts = std::vector<uint8_t>(values.rows)};
+  Found found{.counts = std::vector<uint8_t>(values.rows), .keys = numbers};
   std::vector<const char*> chosen(values.rows);
   for (size_t row = 0; row < values.rows; ++row) {
     const RowIndex soon = ranges[std::min(row + 8, values.rows - 1)].first;

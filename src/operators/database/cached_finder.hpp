@@ -20,6 +20,7 @@ class CachedFinder {
   struct Found {
     Batch rows;                   // Nulls where there is none.
     std::vector<uint8_t> counts;  // 2 stands for several.
+    Selection keys;               // Once all is loaded, a number for each key that the table has, and else no_row.
   };
 
   CachedFinder(const db::Target& target, Search search, std::vector<Bound> bounds, MemoryBudget& memory);

@@ -5,10 +5,10 @@
 #include "data/column_builder.hpp"
 #include "expr/functions/compare.hpp"
 #include "expr/functions/logic.hpp"
-#include "operators/database/finder.hpp"
 #include "operators/database/key_bytes.hpp"
 #include "operators/database/key_identity.hpp"
 #include "operators/database/tables_by_name.hpp"
+#include "operators/database/unchanged_rows.hpp"
 
 namespace samovar {
 namespace {
@@ -50,9 +50,22 @@ class TableChanger {
     if (changes.looks_up) differs_ = difference();
   }
 
+  // For a table that nothing else in the run writes.
+  void spare_lookups(MemoryBudget& memory) {
+    if (!changes_.looks_up || changes_.action_value || changes_.action == Action::Delete) return;
+    if (can_reorder_ && stable_keys_.size() == changes_.keys.size() && finder_.is_exact())
+      unchanged_ = std::make_unique<UnchangedRows>(target_, finder_.search(), differs_, memory);
+  }
+
   // Marks the rows that had a match.
-  void apply(db::Connection& connection, const Batch& values, const Selection& rows, db::Refusals& refusals,
+  void apply(db::Connection& connection, const Batch& values, Selection rows, db::Refusals& refusals,
              std::vector<bool>& found, Counters& counters) {
+    if (unchanged_) {
+      const std::vector<bool> is_unchanged = unchanged_->find(connection, values, needless_lookups_);
+      counters.input += std::erase_if(rows, [&](RowIndex row) { return is_unchanged[row]; });
+      found = is_unchanged;
+    }
+    if (rows.empty()) return;
     const Batch own = rows.size() == values.rows ? values : values.select(rows);
     for (Selection& round : rounds_of(connection, own)) {
       if (refusals.end_work()) return;
@@ -159,6 +172,7 @@ class TableChanger {
       Action& action = actions[matched[i]];
       if (action == Action::Update || action == Action::UpdateOrInsert)
         action = differs.view<bool>()[i] ? Action::Update : Action::None;
+      if (action == Action::None) ++needless_lookups_;
     }
     for (const RowError& error : unreadable.errors.all()) actions[matched[error.row]] = Action::None;
     refusals.add(unreadable, matched);
@@ -207,11 +221,14 @@ class TableChanger {
   bool can_defer_any_ = false, can_defer_repeats_ = false;
   std::optional<db::Change> insert_, update_, delete_;
   Expr differs_;
+  std::unique_ptr<UnchangedRows> unchanged_;
+  uint64_t needless_lookups_ = 0;
 };
 
 class ChangeRows final : public WriteStage {
  public:
-  ChangeRows(const WritingStep& step, RowChanges changes) : WriteStage(step), changes_(std::move(changes)) {}
+  ChangeRows(const WritingStep& step, RowChanges changes, MemoryBudget& memory)
+      : WriteStage(step), changes_(std::move(changes)), memory_(memory) {}
 
   std::string describe() const override {
     return "change rows of " + (table_.table.empty() ? "the table of each row" : table_.table);
@@ -228,7 +245,11 @@ class ChangeRows final : public WriteStage {
       tables_.for_each(connection, table_.schema, step_.values.schema(), values, *changes_.table_value, refusals, make,
                        change);
     } else {
-      if (!changer_) changer_.emplace(make(target(connection)));
+      if (!changer_) {
+        changer_.emplace(make(target(connection)));
+        if (!step_.input.endless && step_.link.database().writers_of(table_.table) == 1)
+          changer_->spare_lookups(memory_);
+      }
       change(*changer_, RowErrors().survivors(values.rows));
     }
     if (!changes_.found_field) return {};
@@ -238,6 +259,7 @@ class ChangeRows final : public WriteStage {
   }
 
   RowChanges changes_;
+  MemoryBudget& memory_;
   std::optional<TableChanger> changer_;
   TablesByName<TableChanger> tables_;
 };
@@ -249,7 +271,7 @@ Stream change_rows(Builder& builder, const WritingStep& step, RowChanges changes
                  design_for(step, changes.inserted.empty() ? changes.updated : changes.inserted, changes.keys));
   std::vector<Field> added;
   if (changes.found_field) added.push_back(*changes.found_field);
-  return ChunkStage::add(builder, std::make_unique<ChangeRows>(step, std::move(changes)), added);
+  return ChunkStage::add(builder, std::make_unique<ChangeRows>(step, std::move(changes), builder.run().memory), added);
 }
 
 }  // namespace samovar
