@@ -5,6 +5,7 @@
 #include "base/strings.hpp"
 #include "clover/ctl/vectoriser.hpp"
 #include "operators/route.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar::clover {
 namespace {
@@ -46,7 +47,7 @@ bool has_null(const Column& column, size_t rows) {
   return false;
 }
 
-class RunOnColumns final : public Transform {
+class RunOnColumns final : public Transform, public Shaped {
  public:
   RunOnColumns(RowScript script, ctl::ColumnPlan plan) : script_(std::move(script)), plan_(std::move(plan)) {}
 
@@ -59,6 +60,12 @@ class RunOnColumns final : public Transform {
       }
     }
     return "run a script on columns: " + join(lines, "\n");
+  }
+
+  Shape shape() const override {
+    Shape all = row_wise({plan_.steps, {&plan_.result, 1}});
+    for (const auto& fields : plan_.outputs) all.computed.insert(all.computed.end(), fields.begin(), fields.end());
+    return all;
   }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {

@@ -122,7 +122,8 @@ void Scheduler::count(Node& node, size_t port, const Batch& batch, bool with_byt
 void Scheduler::pass_on(size_t index, Output& output, uint64_t morsel) {
   Node& node = plan_.nodes[index];
   node.last_active = std::chrono::steady_clock::now();
-  if (node.rejects) {
+  // A stage that stands in for work that was done elsewhere brings its rejects with it.
+  if (node.rejects && output.ports.size() < node.outputs.size()) {
     const auto* stage = dynamic_cast<const Stage*>(node.op.get());
     const bool rejects_output = stage != nullptr && !stage->rejects_input_rows() && !output.ports.empty();
     const Batch& subject = output.subject.rows == 0 && rejects_output ? output.ports.front() : output.subject;

@@ -33,8 +33,8 @@ size_t count_of(char byte, std::string_view text) {
 
 }  // namespace
 
-TextDecoder::TextDecoder(ByteSource& source, std::string name, std::string charset)
-    : source_(source), name_(std::move(name)), charset_(std::move(charset)) {
+TextDecoder::TextDecoder(ByteSource& source, std::string name, std::string charset, uint64_t first_line)
+    : source_(source), name_(std::move(name)), charset_(std::move(charset)), line_(first_line) {
   start();
 }
 

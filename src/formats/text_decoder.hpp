@@ -10,8 +10,8 @@ namespace samovar {
 // passed on unchecked, so that its reader can check it in parallel.
 class TextDecoder {
  public:
-  // `name` is for errors.
-  TextDecoder(ByteSource& source, std::string name, std::string charset);
+  // `name` and `first_line` are for errors.
+  TextDecoder(ByteSource& source, std::string name, std::string charset, uint64_t first_line = 1);
 
   // As ByteSource::read.
   size_t read(char* out, size_t capacity);
@@ -25,7 +25,7 @@ class TextDecoder {
   std::optional<Transcoder> transcoder_;
   std::string raw_, decoded_;
   size_t taken_ = 0;  // Of `decoded_`.
-  uint64_t line_ = 1;
+  uint64_t line_;
   bool has_failed_ = false, has_ended_ = false;
 };
 

@@ -2,15 +2,19 @@
 
 #include <algorithm>
 
+#include "operators/shape.hpp"
+
 namespace samovar {
 namespace {
 
 // A stage, as the rejects of a transform would have all its input's fields.
-class CheckRows final : public Stage {
+class CheckRows final : public Stage, public Shaped {
  public:
   CheckRows(std::vector<Expr> checks, size_t kept) : checks_(std::move(checks)), kept_(kept) {}
 
   std::string describe() const override { return fmt::format("apply {} checks", checks_.size()); }
+
+  Shape shape() const override { return row_wise({checks_}); }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     std::copy(wanted[0].begin(), wanted[0].end(), needed[0].begin());

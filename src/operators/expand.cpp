@@ -4,15 +4,18 @@
 
 #include "data/column_builder.hpp"
 #include "operators/route.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
-class Expand final : public Stage {
+class Expand final : public Stage, public Shaped {
  public:
   explicit Expand(Expansion expansion) : expansion_(std::move(expansion)) {}
 
   std::string describe() const override { return expansion_.description; }
+
+  Shape shape() const override { return row_wise({expansion_.arguments}); }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     std::copy_n(wanted[0].begin(), needed[0].size(), needed[0].begin());

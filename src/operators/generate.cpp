@@ -3,15 +3,18 @@
 #include <algorithm>
 
 #include "data/column_builder.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
-class FixedRows final : public Stage {
+class FixedRows final : public Stage, public Shaped {
  public:
   explicit FixedRows(Batch rows) : rows_(std::move(rows)) {}
 
   std::string describe() const override { return fmt::format("generate {} rows", rows_.rows); }
+
+  Shape shape() const override { return {waits ? Shape::Kind::Whole : Shape::Kind::Source}; }
 
   void prune(std::span<const ColumnSet> /*wanted*/, std::span<ColumnSet> /*needed*/) override {}
 

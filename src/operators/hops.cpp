@@ -5,17 +5,20 @@
 
 #include "operators/project.hpp"
 #include "operators/route.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
-class Concatenate final : public Stage {
+class Concatenate final : public Stage, public Shaped {
  public:
   explicit Concatenate(const std::vector<Stream>& inputs) : by_arrival_(std::ranges::any_of(inputs, &Stream::endless)) {
     for (const Stream& input : inputs) schemas_.push_back(input.schema);
   }
 
   std::string describe() const override { return by_arrival_ ? "gather by arrival" : "concatenate"; }
+
+  Shape shape() const override { return {by_arrival_ ? Shape::Kind::Whole : Shape::Kind::InTurn}; }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     wanted_ = wanted[0];

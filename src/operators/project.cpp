@@ -4,11 +4,12 @@
 #include <numeric>
 
 #include "base/strings.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
-class Project final : public Transform {
+class Project final : public Transform, public Shaped {
  public:
   explicit Project(const Fields& fields)
       : names_(fields.schema().names()), checks_(fields.checks()), values_(fields.stored()) {}
@@ -23,6 +24,8 @@ class Project final : public Transform {
     if (computed.empty()) return kept.empty() ? "check only, as nothing reads the fields" : "keep " + join(kept, ", ");
     return "compute " + join(computed, "\n");
   }
+
+  Shape shape() const override { return row_wise({checks_, values_}); }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     for (size_t i = 0; i < values_.size(); ++i) {

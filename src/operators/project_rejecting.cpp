@@ -2,15 +2,19 @@
 
 #include <numeric>
 
+#include "operators/shape.hpp"
+
 namespace samovar {
 namespace {
 
-class ProjectRejecting final : public Stage {
+class ProjectRejecting final : public Stage, public Shaped {
  public:
   ProjectRejecting(const Fields& fields, RejectedShape shape)
       : values_(fields.stored()), checks_(fields.checks()), shape_(std::move(shape)) {}
 
   std::string describe() const override { return "convert, and reject the rows that fail"; }
+
+  Shape shape() const override { return row_wise({checks_, values_}); }
 
   void run(Ports& ports) override {
     while (std::optional<Parcel> parcel = ports.read()) {

@@ -1,9 +1,12 @@
 #include "operators/read_delimited.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "formats/delimited/heading.hpp"
 #include "formats/delimited/split.hpp"
+#include "operators/file_source.hpp"
 
 namespace samovar {
 namespace {
@@ -30,23 +33,59 @@ void refuse_grouped_numbers(const Batch& raw, const std::vector<Field>& fields, 
   }
 }
 
-class DelimitedReader {
+class DelimitedReader final : public DividedFormat {
  public:
   DelimitedReader(DelimitedText text, std::string step)
       : text_(std::move(text)),
         step_(std::move(step)),
         columns_{Schema(text_.fields).names(), {}, text_.empty_is_null, text_.adds_record} {}
 
-  void read(const InputFile& file, RowSink& sink) {
-    if (columns_.wanted.empty())
-      columns_.wanted.assign(sink.wanted().begin(), sink.wanted().end() - (text_.adds_record ? 1 : 0));
+  void read(const InputFile& file, RowSink& sink) override {
     read_members(sink.ports().run().files, file, [&](const std::string& name, ByteSource& source) {
       read(name, source, sink);
       return sink.room() > 0;
     });
   }
 
+  std::optional<delimited::Range> body(const InputFile& file) const override {
+    const delimited::LineRules& rules = text_.lines;
+    if (rules.filter || rules.footer + rules.wraps + rules.page_rows > 0 || text_.share.count > 1) return std::nullopt;
+    Start start(*this, file, nullptr);
+    const std::optional<delimited::Chunk> first = start.charset ? start.reader.next(1) : std::nullopt;
+    if (!first) return std::nullopt;
+    return delimited::Range{delimited::after_line_ends(start.bytes, 0, first->first_line - 1), UINT64_MAX,
+                            first->first_line};
+  }
+
+  delimited::WholeRecords measure(const InputFile& file, const delimited::Range& range) const override {
+    const Start start(*this, file, nullptr);
+    return delimited::whole_records(start.bytes, range, start.charset.value(), *start.reader.reading());
+  }
+
+  void read_range(const InputFile& file, const delimited::Range& range, RowSink& sink) override {
+    RunContext& run = sink.ports().run();
+    const Start start(*this, file, &run.log);
+    delimited::RangeRecords records(start.bytes, range, start.charset.value(), *start.reader.reading(),
+                                    read_size(run.threads));
+    emit_records(records.reader(), records, start.has_other_separator, sink);
+  }
+
  private:
+  // A local file whose heading was read.
+  struct Start {
+    Start(const DelimitedReader& format, const InputFile& file, Log* log)
+        : bytes(file.path, O_RDONLY, file.path),
+          reader(bytes, file.path, format.text_.charset, format.text_.syntax, size_t{64} << 10),
+          has_other_separator(format.read_heading(reader, log != nullptr ? *log : silence)),
+          charset(delimited::charset_for_ranges(bytes, format.text_.charset, reader.reading()->syntax)) {}
+
+    Log silence{LogLevel::Nothing, {}};
+    LocalFile bytes;
+    delimited::RecordReader reader;
+    bool has_other_separator;
+    std::optional<std::string> charset;
+  };
+
   // Returns whether the file has another separator than the declared one.
   bool read_heading(delimited::RecordReader& reader, Log& log) const {
     for (size_t i = 0; i < text_.lines.preamble && !reader.peek_lines(1).empty(); ++i)
@@ -73,8 +112,15 @@ class DelimitedReader {
   void read(const std::string& name, ByteSource& source, RowSink& sink) {
     Ports& ports = sink.ports();
     delimited::RecordReader reader(source, name, text_.charset, text_.syntax, read_size(ports.run().threads));
-    const bool has_other_separator = read_heading(reader, ports.run().log);
-    const size_t file = ports.run().origins.add_file(name);
+    emit_records(reader, source, read_heading(reader, ports.run().log), sink);
+  }
+
+  void emit_records(delimited::RecordReader& reader, const ByteSource& source, bool has_other_separator,
+                    RowSink& sink) {
+    Ports& ports = sink.ports();
+    if (columns_.wanted.empty())
+      columns_.wanted.assign(sink.wanted().begin(), sink.wanted().end() - (text_.adds_record ? 1 : 0));
+    const size_t file = ports.run().origins.add_file(reader.reading()->name);
     if (text_.limit_counts_headers) sink.charge(text_.header_records);
     const uint64_t begin = text_.share.begin(source), end = text_.share.end(source);
     while (reader.position() < begin && reader.next(SIZE_MAX, begin - reader.position())) ports.throw_if_cancelled();
@@ -110,8 +156,7 @@ std::vector<Field> DelimitedText::columns() const {
 
 ReadFile read_delimited(const Builder& builder, DelimitedText text) {
   if (!is_utf8(text.charset)) transcode("", text.charset, "UTF-8");
-  return [reader = std::make_shared<DelimitedReader>(std::move(text), builder.record().place.step)](
-             const InputFile& file, RowSink& sink) { reader->read(file, sink); };
+  return DividedRead{std::make_shared<DelimitedReader>(std::move(text), builder.record().place.step)};
 }
 
 }  // namespace samovar

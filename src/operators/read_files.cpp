@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "data/column_builder.hpp"
+#include "operators/file_source.hpp"
 #include "operators/sequential.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
-class ReadFiles final : public Stage, RowSink {
+class ReadFiles final : public Stage, public Shaped, public FileSource, RowSink {
  public:
   ReadFiles(FileRows input, const Fields& fields, ReadFile read, std::string step)
       : input_(std::move(input)),
@@ -21,6 +23,17 @@ class ReadFiles final : public Stage, RowSink {
 
   std::string describe() const override { return "read " + input_.files.description; }
   Effects effects() const override { return {.files_read = input_.files.required}; }
+
+  Shape shape() const override {
+    return {input_.files.inputs.empty() ? Shape::Kind::Source : Shape::Kind::Whole, values_};
+  }
+
+  InputFiles& files() override { return input_.files; }
+  ReadFile& reader() override { return read_; }
+  bool counts_rows() const override {
+    return wants_numbers_ || input_.skips_bad_files || input_.skipped_in_file + input_.skipped_rows > 0 ||
+           std::min(input_.most_rows, input_.most_rows_in_file) < INT64_MAX;
+  }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     Stage::prune(wanted, needed);

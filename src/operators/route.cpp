@@ -1,12 +1,13 @@
 #include "operators/route.hpp"
 
 #include "base/strings.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
 // Has one more port than conditions if it also gives the rows that took any branch.
-class Route final : public Transform {
+class Route final : public Transform, public Shaped {
  public:
   explicit Route(std::vector<Expr> conditions) : conditions_(std::move(conditions)) {}
 
@@ -16,6 +17,8 @@ class Route final : public Transform {
     for (const Expr& condition : conditions_) lines.push_back(samovar::describe(condition));
     return (wanted_.size() == 1 ? "filter " : "route ") + join(lines, "\n");
   }
+
+  Shape shape() const override { return row_wise({conditions_}); }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     wanted_.assign(wanted.begin(), wanted.end());

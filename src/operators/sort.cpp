@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "data/key_order.hpp"
+#include "operators/shape.hpp"
 #include "operators/sort/sorter.hpp"
 
 namespace samovar {
 namespace {
 
-class Sort final : public Stage {
+class Sort final : public Stage, public Shaped {
  public:
   Sort(const Schema& schema, const Key& key, const RunContext& run)
       : types_(schema.storage_types()),
@@ -17,6 +18,8 @@ class Sort final : public Stage {
         memory_limit_(run.memory.limit()) {}
 
   std::string describe() const override { return "sort by " + samovar::describe(parts_); }
+
+  Shape shape() const override { return {.kind = Shape::Kind::Sort, .keys = {parts_}}; }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     packer_ = std::make_shared<RowPacker>(types_, wanted[0], memory_limit_);

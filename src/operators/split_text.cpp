@@ -5,6 +5,7 @@
 #include "data/column_builder.hpp"
 #include "expr/regex/java_regex.hpp"
 #include "operators/expand.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
@@ -35,13 +36,15 @@ void for_each_part(std::string_view text, std::string_view delimiter, std::strin
   }
 }
 
-class SplitIntoColumns final : public Transform {
+class SplitIntoColumns final : public Transform, public Shaped {
  public:
   SplitIntoColumns(Expr text, Splitting splitting) : text_(std::move(text)), splitting_(std::move(splitting)) {}
 
   std::string describe() const override {
     return fmt::format("split {} at {}", samovar::describe(text_), shown(splitting_.delimiter));
   }
+
+  Shape shape() const override { return row_wise({{&text_, 1}}); }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     std::copy_n(wanted[0].begin(), needed[0].size(), needed[0].begin());

@@ -6,12 +6,13 @@
 #include "operators/key_runs.hpp"
 #include "operators/project.hpp"
 #include "operators/route.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
 // Passes rows on with one more field, which follows from their keys.
-class KeyedStage : public Stage {
+class KeyedStage : public Stage, public Shaped {
  public:
   KeyedStage(Key key, const ValueSettings& settings) : parts_(std::move(key)), key_(encode_key(parts_, settings)) {}
 
@@ -29,7 +30,10 @@ class KeyedStage : public Stage {
 
 class AdjacentStage : public KeyedStage {
  public:
-  using KeyedStage::KeyedStage;
+  AdjacentStage(const Stream& input, const Key& key, const ValueSettings& settings)
+      : KeyedStage(key, settings), shape_(within_runs(input, key)) {}
+
+  Shape shape() const override { return shape_; }
 
   void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
     Column keys = Evaluation(parcel, errors)(key_);
@@ -50,6 +54,7 @@ class AdjacentStage : public KeyedStage {
     Column keys;
   };
 
+  const Shape shape_;
   KeyRuns runs_;
 };
 
@@ -68,8 +73,8 @@ Batch all_but(const Batch& batch, const Selection& left_out) {
 
 class UniqueAdjacent final : public AdjacentStage {
  public:
-  UniqueAdjacent(const Key& key, const ValueSettings& settings, bool counts)
-      : AdjacentStage(key, settings), counts_(counts) {}
+  UniqueAdjacent(const Stream& input, const Key& key, const ValueSettings& settings, bool counts)
+      : AdjacentStage(input, key, settings), counts_(counts) {}
 
   std::string describe() const override { return "keep the first of adjacent rows by " + samovar::describe(parts_); }
 
@@ -120,6 +125,7 @@ class RunNumber final : public AdjacentStage {
   using AdjacentStage::AdjacentStage;
 
   std::string describe() const override { return "number the runs of " + samovar::describe(parts_); }
+  Shape shape() const override { return {}; }
 
   void run(Ports& ports) override {
     int64_t number = 0;
@@ -163,6 +169,8 @@ class RunPosition final : public AdjacentStage {
   }
 };
 
+Stream mark_firsts(Builder& builder, const Stream& input, const Key& key);
+
 // Adds whether a row is the first with its key.
 class MarkFirsts final : public KeyedStage {
  public:
@@ -170,6 +178,13 @@ class MarkFirsts final : public KeyedStage {
       : KeyedStage(key, settings), types_(std::move(types)) {}
 
   std::string describe() const override { return "find the first row of each " + samovar::describe(parts_); }
+
+  Shape shape() const override {
+    const auto with_places = [key = parts_](Builder& builder, const std::vector<Stream>& inputs) {
+      return Shape::Placed{mark_firsts(builder, inputs[0], key), inputs[0].schema.size() - 1};
+    };
+    return {.kind = Shape::Kind::Keyed, .keys = {parts_}, .with_places = with_places};
+  }
 
   void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
     parcel.columns.insert(parcel.columns.begin(), Evaluation(parcel, errors)(key_));
@@ -226,23 +241,31 @@ class MarkFirsts final : public KeyedStage {
   const std::vector<Type> types_;
 };
 
+Stream mark_firsts(Builder& builder, const Stream& input, const Key& key) {
+  Schema schema = input.schema;
+  schema.append({"is_first", Type::Boolean});
+  Stream marked =
+      builder.add(std::make_unique<MarkFirsts>(key, builder.settings(), schema.storage_types()), {input}, schema);
+  marked.order = input.order;
+  return marked;
+}
+
 }  // namespace
 
 Deduplicated unique_adjacent(Builder& builder, const Stream& input, const Key& key, const std::optional<Field>& count) {
   Schema firsts = input.schema;
   if (count) firsts.append(*count);
-  std::vector<Stream> outputs = builder.add(
-      std::make_unique<UniqueAdjacent>(key, builder.settings(), count.has_value()), {input}, {firsts, input.schema});
+  std::vector<Stream> outputs =
+      builder.add(std::make_unique<UniqueAdjacent>(input, key, builder.settings(), count.has_value()), {input},
+                  {firsts, input.schema});
   for (Stream& output : outputs) output.order = input.order;
   return {outputs[0], outputs[1]};
 }
 
 Deduplicated unique_all(Builder& builder, const Stream& input, const Key& key) {
-  Schema schema = input.schema;
-  const ColumnIndex mark = schema.append({"is_first", Type::Boolean});
-  Stream marked =
-      builder.add(std::make_unique<MarkFirsts>(key, builder.settings(), schema.storage_types()), {input}, schema);
-  marked.order = input.order;
+  const Stream marked = mark_firsts(builder, input, key);
+  const Schema& schema = marked.schema;
+  const ColumnIndex mark = input.schema.size();
   const Expr is_first = column_at(schema, mark);
   const Routes routes = route(builder, marked, {is_first, fn::is_false(is_first)});
   Fields unmarked(schema, builder.settings());
@@ -253,7 +276,8 @@ Deduplicated unique_all(Builder& builder, const Stream& input, const Key& key) {
 Stream append_run_position(Builder& builder, const Stream& input, const Key& key) {
   Schema schema = input.schema;
   schema.append({"position", Type::Integer});
-  Stream output = builder.add(std::make_unique<RunPosition>(key, builder.settings()), {input}, std::move(schema));
+  Stream output =
+      builder.add(std::make_unique<RunPosition>(input, key, builder.settings()), {input}, std::move(schema));
   output.order = input.order;
   return output;
 }
@@ -261,7 +285,7 @@ Stream append_run_position(Builder& builder, const Stream& input, const Key& key
 Stream append_run_number(Builder& builder, const Stream& input, const Key& key) {
   Schema schema = input.schema;
   schema.append({"run", Type::Integer});
-  return builder.add(std::make_unique<RunNumber>(key, builder.settings()), {input}, std::move(schema));
+  return builder.add(std::make_unique<RunNumber>(input, key, builder.settings()), {input}, std::move(schema));
 }
 
 }  // namespace samovar

@@ -1,6 +1,7 @@
 #include "operators/write_text_files.hpp"
 
 #include "engine/rejects.hpp"
+#include "operators/shape.hpp"
 #include "operators/text_file_set.hpp"
 
 namespace samovar {
@@ -14,7 +15,13 @@ struct Prepared {
   Column keys;
 };
 
-class WriteText final : public WritingStage {
+// Of a piece that another task has formatted.
+struct PieceHead {
+  size_t rows;
+  std::optional<delimited::WrittenRows::Cell> bare_line_break;
+};
+
+class WriteText final : public WritingStage, public Shaped, public PieceWriter {
  public:
   WriteText(TextOutput output, std::string step)
       : output_(std::move(output)),
@@ -36,21 +43,55 @@ class WriteText final : public WritingStage {
   }
 
   void run(Ports& ports) override {
+    if (take_) return for_each_batch(ports, [this](const Prepared& prepared) { give_piece(prepared.rows); });
     TextFileLayout layout = static_cast<const TextFileLayout&>(output_);
     if (output_.complete) output_.complete(ports, layout);
     TextFileSet files(layout, encoder_, ports);
-    while (std::optional<Parcel> parcel = ports.read()) {
-      if (parcel->prepared) {
-        write(parcel->prepared_as<Prepared>(), files, ports);
-      } else {
-        write_in_slices(*parcel, files, ports);
-      }
-      pass_on(ports, *parcel);
+    for_each_batch(ports, [&](const Prepared& prepared) { write(prepared, files, ports); });
+    files.finish();
+  }
+
+  Shape shape() const override { return row_wise({output_.values}); }
+  bool can_join() const override {
+    return !output_.files.is_named_by_rows && output_.part_rows + output_.part_bytes == 0 && !output_.complete;
+  }
+  void divert(Take take) override { take_ = std::move(take); }
+
+  void join(Ports& ports, const std::function<std::optional<Buffer>()>& next) override {
+    TextFileSet files(output_, encoder_, ports);
+    while (std::optional<Buffer> piece = next()) {
+      const auto head = load<PieceHead>(piece->data());
+      count_rows(head, ports);
+      const size_t size = piece->size();
+      files.write({*std::move(piece), {sizeof head, size}});
     }
     files.finish();
   }
 
+  bool can_redirect() const override { return can_join() && !output_.files.mode.append; }
+  void redirect(const std::string& path) override {
+    output_.files.path = [path](std::string_view /*key*/, size_t /*part*/) { return path; };
+  }
+
  private:
+  using Use = std::function<void(const Prepared&)>;
+
+  void for_each_batch(Ports& ports, const Use& use) const {
+    while (std::optional<Parcel> parcel = ports.read()) {
+      if (parcel->prepared) {
+        use(parcel->prepared_as<Prepared>());
+      } else {
+        format_in_slices(*parcel, ports, use);
+      }
+      pass_on(ports, *parcel);
+    }
+  }
+
+  void give_piece(const delimited::WrittenRows& rows) const {
+    const PieceHead head{rows.starts.size() - 1, rows.bare_line_break};
+    take_({reinterpret_cast<const char*>(&head), sizeof head}, rows.all());
+  }
+
   void mark_written(ColumnSet& columns) const override {
     mark_columns(output_.values, columns);
     if (output_.file_key) mark_columns({&output_.file_key, 1}, columns);
@@ -73,31 +114,36 @@ class WriteText final : public WritingStage {
     return prepared;
   }
 
-  void write_in_slices(const Batch& batch, TextFileSet& files, Ports& ports) {
+  void format_in_slices(const Batch& batch, Ports& ports, const Use& use) const {
     for (size_t first = 0; first < batch.rows; first += rows_at_once_) {
       const Batch slice = batch.slice(first, std::min(rows_at_once_, batch.rows - first));
       RowErrors errors;
       const Prepared prepared = format(slice, errors);
       if (!errors.empty()) throw first_row_error(slice, errors, ports.run().origins);
-      write(prepared, files, ports);
+      use(prepared);
     }
   }
 
-  void write(const Prepared& prepared, TextFileSet& files, Ports& ports) {
-    const size_t rows = prepared.rows.starts.size() - 1;
-    if (const auto& cell = prepared.rows.bare_line_break; cell && !std::exchange(has_warned_, true)) {
+  void count_rows(const PieceHead& head, Ports& ports) {
+    if (const auto& cell = head.bare_line_break; cell && !std::exchange(has_warned_, true)) {
       ports.run().log.write(LogLevel::Minimal, step_,
                             fmt::format("warning: row {} has a line break in the field {}, which is written without "
                                         "an enclosure, so the row takes several lines of the file",
                                         rows_written_ + cell->row + 1, shown(output_.names[cell->field])));
     }
-    rows_written_ += rows;
+    rows_written_ += head.rows;
+  }
+
+  void write(const Prepared& prepared, TextFileSet& files, Ports& ports) {
+    const size_t rows = prepared.rows.starts.size() - 1;
+    count_rows({rows, prepared.rows.bare_line_break}, ports);
     if (!output_.file_key) return files.write(prepared.rows);
     const ColumnView<Text> keys = prepared.keys.view<Text>();
     for (size_t row = 0; row < rows; ++row) files.write_row(keys[row].view(), prepared.rows.rows(row, row + 1));
   }
 
-  const TextOutput output_;
+  TextOutput output_;
+  Take take_;
   const delimited::RowWriter writer_;
   const TextEncoder encoder_;
   const std::string step_;

@@ -52,8 +52,11 @@ Extent measure(const Reading& reading, std::string_view text, size_t most_record
 }
 
 RecordReader::RecordReader(ByteSource& source, const std::string& name, const std::string& charset, Syntax syntax,
-                           size_t read_size)
-    : decoder_(source, name, charset), reading_(std::make_shared<Reading>(Reading{name})), read_size_(read_size) {
+                           size_t read_size, uint64_t first_line)
+    : decoder_(source, name, charset, first_line),
+      reading_(std::make_shared<Reading>(Reading{name})),
+      read_size_(read_size),
+      line_(first_line) {
   set_syntax(std::move(syntax));
 }
 

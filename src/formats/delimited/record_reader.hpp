@@ -29,8 +29,8 @@ class RecordReader {
   static constexpr size_t longest_record = size_t{32} << 20;
 
   // It reads `read_size` bytes at a time.
-  RecordReader(ByteSource& source, const std::string& name, const std::string& charset, Syntax syntax,
-               size_t read_size);
+  RecordReader(ByteSource& source, const std::string& name, const std::string& charset, Syntax syntax, size_t read_size,
+               uint64_t first_line = 1);
 
   // At least one record, and no more than fit both limits; nothing at the end.
   std::optional<Chunk> next(size_t most_records, size_t most_bytes = SIZE_MAX);
@@ -56,7 +56,7 @@ class RecordReader {
   size_t read_size_;
   std::shared_ptr<Buffer> buffer_ = std::make_shared<Buffer>(0);
   size_t begin_ = 0, end_ = 0;
-  uint64_t line_ = 1, position_ = 0;
+  uint64_t line_, position_ = 0;
   bool has_ended_ = false, has_added_end_ = false;
 };
 

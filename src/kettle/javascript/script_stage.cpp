@@ -4,6 +4,7 @@
 #include "expr/functions/logic.hpp"
 #include "kettle/javascript/host.hpp"
 #include "kettle/javascript/wire.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar::kettle {
 namespace {
@@ -91,7 +92,7 @@ class Engine {
   Emit emit_;
 };
 
-class RunScripts final : public Stage {
+class RunScripts final : public Stage, public Shaped {
  public:
   explicit RunScripts(ScriptPlan plan) : plan_(std::move(plan)) {}
 
@@ -101,6 +102,12 @@ class RunScripts final : public Stage {
   }
   Effects effects() const override { return {.writes = plan_.compiled.has_effects}; }
   bool rejects_input_rows() const override { return true; }
+
+  Shape shape() const override {
+    if (!plan_.compiled.lowered || plan_.compiled.has_effects) return {};
+    const auto& [checks, values, is_kept] = *plan_.compiled.lowered;
+    return row_wise({checks, values, {&is_kept, 1}, plan_.read, plan_.passed});
+  }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     for (size_t i = 0; i < plan_.passed.size(); ++i) {

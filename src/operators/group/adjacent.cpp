@@ -3,6 +3,7 @@
 #include "data/spool.hpp"
 #include "operators/group/group_stage.hpp"
 #include "operators/key_runs.hpp"
+#include "operators/shape.hpp"
 #include "operators/sort.hpp"
 
 namespace samovar {
@@ -11,14 +12,23 @@ namespace {
 using grouping::Accumulators;
 
 // The pool aggregates the groups that lie inside a batch. The stage keeps the last one, which may go on in the next.
-class GroupAdjacent final : public grouping::GroupStage {
+class GroupAdjacent final : public grouping::GroupStage, public Shaped {
  public:
   // With `passed`, the fields of the input, every row is passed on.
-  GroupAdjacent(const Grouping& grouping, const ValueSettings& settings, std::optional<Schema> passed)
-      : GroupStage(grouping, settings), passed_(std::move(passed)), first_passed_(arguments_.size()) {}
+  GroupAdjacent(Stream input, const Grouping& grouping, const ValueSettings& settings, std::optional<Schema> passed)
+      : GroupStage(grouping, settings),
+        input_(std::move(input)),
+        passed_(std::move(passed)),
+        first_passed_(arguments_.size()) {}
 
   std::string describe() const override {
     return described(passed_ ? "aggregate beside adjacent rows" : "group adjacent rows");
+  }
+
+  Shape shape() const override {
+    Shape runs = grouping_.always_one_row ? Shape() : within_runs(input_, grouping_.key);
+    runs.computed = arguments_;
+    return runs;
   }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
@@ -96,6 +106,7 @@ class GroupAdjacent final : public grouping::GroupStage {
     return last;
   }
 
+  const Stream input_;
   const std::optional<Schema> passed_;
   const size_t first_passed_;
   std::optional<Accumulators> open_;
@@ -122,15 +133,15 @@ std::vector<SortedColumn> order_after(const Stream& input, const Grouping& group
 
 Stream group_adjacent(Builder& builder, const Stream& input, const Grouping& grouping) {
   Stream output = grouping::add_group_stage(
-      builder, std::make_unique<GroupAdjacent>(grouping, builder.settings(), std::nullopt), input, grouping);
+      builder, std::make_unique<GroupAdjacent>(input, grouping, builder.settings(), std::nullopt), input, grouping);
   output.order = order_after(input, grouping);
   return output;
 }
 
 Stream append_group_results(Builder& builder, const Stream& input, const Grouping& grouping) {
-  Stream output =
-      grouping::add_group_stage(builder, std::make_unique<GroupAdjacent>(grouping, builder.settings(), input.schema),
-                                input, grouping, input.schema);
+  Stream output = grouping::add_group_stage(
+      builder, std::make_unique<GroupAdjacent>(input, grouping, builder.settings(), input.schema), input, grouping,
+      input.schema);
   output.order = input.order;
   return output;
 }

@@ -2,6 +2,7 @@
 
 #include "operators/group/group_stage.hpp"
 #include "operators/key_numbering.hpp"
+#include "operators/shape.hpp"
 #include "operators/sort.hpp"
 
 namespace samovar {
@@ -9,11 +10,22 @@ namespace {
 
 using grouping::Accumulators;
 
-class GroupHashed final : public grouping::GroupStage {
+class GroupHashed final : public grouping::GroupStage, public Shaped {
  public:
   using GroupStage::GroupStage;
 
   std::string describe() const override { return described("group"); }
+
+  Shape shape() const override {
+    if (grouping_.always_one_row) return {};
+    const auto with_places = [grouping = grouping_](Builder& builder, const std::vector<Stream>& inputs) {
+      Grouping placed = grouping;
+      const Expr place = column_at(inputs[0].schema, inputs[0].schema.size() - 1);
+      placed.aggregates.push_back({{"place", Type::Integer}, Aggregation::First, place, true});
+      return Shape::Placed{group_all(builder, inputs[0], placed), grouping.aggregates.size()};
+    };
+    return {.kind = Shape::Kind::Keyed, .computed = arguments_, .keys = {grouping_.key}, .with_places = with_places};
+  }
 
   void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override {
     GroupStage::prepare(input, parcel, errors);

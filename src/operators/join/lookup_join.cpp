@@ -4,6 +4,7 @@
 #include "operators/join.hpp"
 #include "operators/join/cross_product.hpp"
 #include "operators/overflow.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
@@ -55,7 +56,15 @@ class Table {
   size_t bytes_ = 0;
 };
 
-class LookupJoin final : public Stage {
+Shape lookup_shape(const Key& main, const Key& table, Duplicates duplicates) {
+  const auto with_places = [=](Builder& builder, const std::vector<Stream>& inputs) {
+    return Shape::Placed{lookup_join(builder, {inputs[0], main}, {inputs[1], table}, duplicates),
+                         inputs[0].schema.size() - 1};
+  };
+  return {.kind = Shape::Kind::Lookup, .keys = {main, table}, .with_places = with_places};
+}
+
+class LookupJoin final : public Stage, public Shaped {
  public:
   LookupJoin(const Side& main, const Side& table, Duplicates duplicates, std::vector<Type> types, const RunContext& run)
       : description_(fmt::format("look up {} in {}", samovar::describe(main.key), samovar::describe(table.key))),
@@ -63,9 +72,12 @@ class LookupJoin final : public Stage {
         types_(std::move(types)),
         table_types_(table.stream.schema.storage_types()),
         duplicates_(duplicates),
-        memory_limit_(run.memory.limit()) {}
+        memory_limit_(run.memory.limit()),
+        shape_(lookup_shape(main.key, table.key, duplicates)) {}
 
   std::string describe() const override { return description_; }
+
+  Shape shape() const override { return shape_; }
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     joining::split_wanted(wanted[0], needed);
@@ -194,6 +206,7 @@ class LookupJoin final : public Stage {
   const std::vector<Type> types_, table_types_;
   const Duplicates duplicates_;
   const size_t memory_limit_;
+  const Shape shape_;
   std::unique_ptr<RowPacker> packer_;
 };
 

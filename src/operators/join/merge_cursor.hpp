@@ -2,15 +2,19 @@
 
 #include "data/key_order.hpp"
 #include "operators/join.hpp"
+#include "operators/shape.hpp"
 
 namespace samovar::joining {
 
 // A stage that walks two sorted inputs side by side.
-class MergeStage : public Stage {
+class MergeStage : public Stage, public Shaped {
  public:
   MergeStage(const Side& left, const Side& right, const ValueSettings& settings);
 
   void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override;
+  Shape shape() const override {
+    return {.kind = Shape::Kind::Merge, .keys = {sides_[0].key, sides_[1].key}, .sorted_parts = sides_[0].key.size()};
+  }
 
  protected:
   void mark_keys(std::span<ColumnSet> needed) const;
