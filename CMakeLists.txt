@@ -74,3 +74,7 @@ if(GTest_FOUND AND test_sources)
   target_link_libraries(unit_tests PRIVATE operators document GTest::gtest_main)
   add_dependencies(unit_tests java_bridge)
 endif()
+
+# The tests preload this into a run, to make its I/O calls fail.
+add_library(fault_injection MODULE tests/faults/fault_injection.cpp)
+set_property(TARGET fault_injection PROPERTY CXX_VISIBILITY_PRESET default)

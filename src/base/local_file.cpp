@@ -20,6 +20,14 @@ bool is_pipe(const std::string& path) {
   return stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
+// Half a row at the end of a file would run into the first row that is appended next. Keeps errno.
+void take_back(int descriptor, off_t bytes) {
+  const int failure = errno;
+  const off_t end = lseek(descriptor, 0, SEEK_CUR);
+  if (end == lseek(descriptor, 0, SEEK_END)) std::ignore = ftruncate(descriptor, end - bytes);
+  errno = failure;
+}
+
 }  // namespace
 
 LocalFile::LocalFile(const std::string& path, int flags, std::string name, const std::atomic<bool>* cancelled)
@@ -60,12 +68,13 @@ size_t LocalFile::read(char* out, size_t capacity) {
 }
 
 void LocalFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
+  for (size_t done = 0; done < bytes.size();) {
     wait_for(POLLOUT);
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t count = ::write(descriptor_, &bytes[done], bytes.size() - done);
     if (count >= 0) {
-      bytes.remove_prefix(count);
+      done += count;
     } else if (errno != EINTR && errno != EAGAIN) {
+      if (size_ && done > 0) take_back(descriptor_, static_cast<off_t>(done));
       throw system_failure("write", name_);
     }
   }

@@ -4,27 +4,18 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "base/error.hpp"
+#include "base/temporary_files.hpp"
 
 namespace samovar {
 namespace {
 
 std::string temporary_name(const std::string& folder) { return folder + " (the folder for temporary files)"; }
 
-// mkstemp makes a file that only its owner can open.
-std::string create_private_file(const std::string& folder) {
-  std::string path = folder + "/samovar-XXXXXX";
-  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-  if (descriptor < 0) throw system_failure("write", temporary_name(folder));
-  close(descriptor);
-  return path;
-}
-
 }  // namespace
 
-SpillFile::SpillFile(const std::string& folder) : SpillFile(folder, create_private_file(folder)) {}
+SpillFile::SpillFile(const std::string& folder)
+    : SpillFile(folder, create_temporary_file(folder, S_IRUSR | S_IWUSR, temporary_name(folder))) {}
 
 SpillFile::SpillFile(const std::string& folder, const std::string& path) : file_(path, O_RDWR, temporary_name(folder)) {
   unlink(path.c_str());

@@ -1,8 +1,8 @@
 #include "connect/file_facts.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "connect/file_status.hpp"
 #include "connect/remote/remote_files.hpp"
 
 namespace samovar {
@@ -10,8 +10,9 @@ namespace samovar {
 FileFacts facts_of(const FileSystem& files, const std::string& path) {
   if (files.is_elsewhere(path)) return files.remote().facts(path);
   const std::string location = files.current_location(path);
-  struct stat status{};
-  if (stat(location.c_str(), &status) != 0) return {};
+  const auto found = status_of(location);
+  if (!found) return {};
+  const struct stat& status = *found;
   return {.exists = true,
           .is_folder = S_ISDIR(status.st_mode),
           .is_readable = access(location.c_str(), R_OK) == 0,

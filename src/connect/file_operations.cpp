@@ -9,9 +9,11 @@
 #include <array>
 #include <filesystem>
 
+#include "base/buffer.hpp"
 #include "base/error.hpp"
 #include "base/local_file.hpp"
-#include "base/spill_file.hpp"
+#include "base/temporary_files.hpp"
+#include "connect/file_status.hpp"
 #include "connect/file_system.hpp"
 
 namespace samovar {
@@ -23,6 +25,13 @@ void require(const std::error_code& error, std::string_view action, const std::s
   if (error) throw environment("cannot {} \"{}\": {}", action, path, error.message());
 }
 
+std::error_code flushed(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  const int failure = descriptor < 0 || (fdatasync(descriptor) != 0 && errno != EINVAL) ? errno : 0;
+  if (descriptor >= 0) close(descriptor);
+  return {failure, std::generic_category()};
+}
+
 void require_local(const std::string& path) {
   if (is_address(path)) throw unsupported("this can only be done to a local file, not to \"{}\"", path);
 }
@@ -31,7 +40,7 @@ void collect(const FileSystem& files, const std::string& folder, const std::stri
              std::vector<FolderItem>& items) {
   for (const std::string& path : files.list(folder)) {
     std::error_code vanished;
-    const bool is_folder = fs::is_directory(path, vanished);
+    const bool is_folder = is_local_folder(path);
     if (is_folder && fs::is_symlink(path, vanished)) continue;
     const std::string relative = prefix + base_name(path);
     if (is_folder && with_subfolders) collect(files, path, relative + "/", true, items);
@@ -66,11 +75,9 @@ void copy_file(const std::string& from, const std::string& to) {
   std::error_code error;
   if (fs::equivalent(from, to, error)) throw invalid("cannot copy \"{}\" onto itself", from);
   create_folder(folder_of(to));
-  const std::string hidden = folder_of(to) + "/.samovar-" + unique_suffix();
-  if (fs::copy_file(from, hidden, error)) {
-    flush_to_disk(hidden);
-    fs::rename(hidden, to, error);
-  }
+  const std::string hidden = temporary_path_in(folder_of(to));
+  if (fs::copy_file(from, hidden, error)) error = flushed(hidden);
+  if (!error) fs::rename(hidden, to, error);
   if (!error) return;
   unlink(hidden.c_str());
   throw environment("cannot copy \"{}\" to \"{}\": {}", from, to, error.message());
@@ -150,7 +157,7 @@ void write_file(const std::string& path, const std::function<void(ByteSink&)>& w
 }
 
 void flush_to_disk(const std::string& path) {
-  if (!is_address(path)) fdatasync(LocalFile(path, O_RDONLY, path).descriptor());
+  if (!is_address(path)) require(flushed(path), "write", path);
 }
 
 void copy_bytes(ByteSource& from, ByteSink& to, const std::function<void()>& between_pieces) {

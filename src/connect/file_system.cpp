@@ -11,8 +11,9 @@
 
 #include "base/error.hpp"
 #include "base/local_file.hpp"
-#include "base/spill_file.hpp"
+#include "base/temporary_files.hpp"
 #include "connect/file_operations.hpp"
+#include "connect/file_status.hpp"
 #include "connect/remote/remote_files.hpp"
 
 namespace samovar {
@@ -40,15 +41,15 @@ bool names_a_descriptor(const std::string& path) {
 
 // Differs whenever a file is replaced or changed.
 std::string state_of(const std::string& path) {
-  struct stat facts{};
-  if (stat(path.c_str(), &facts) != 0) return {};
-  return fmt::format("{} {} {} {}", facts.st_ino, facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
+  const auto facts = status_of(path);
+  if (!facts) return {};
+  return fmt::format("{} {} {} {}", facts->st_ino, facts->st_size, facts->st_mtim.tv_sec, facts->st_mtim.tv_nsec);
 }
 
 void prepare_folder(const std::string& path, bool create) {
   const std::string folder = folder_of(path);
   std::error_code error;
-  if (fs::is_directory(folder, error)) return;
+  if (is_local_folder(folder)) return;
   if (!create) throw environment("cannot write \"{}\": the folder \"{}\" does not exist", path, folder);
   if (fs::create_directories(folder, error); error) {
     throw environment("cannot create the folder \"{}\": {}", folder, error.message());
@@ -60,15 +61,17 @@ void prepare_folder(const std::string& path, bool create) {
 class FileSystem::Sink final : public ByteSink {
  public:
   Sink(FileSystem& files, std::shared_ptr<Output> output, const std::string& name, int flags)
-      : files_(files), output_(std::move(output)), file_(output_->hidden, O_WRONLY | flags, name), name_(name) {
-    if (struct stat old{}; stat(output_->target.c_str(), &old) == 0) {
-      replaces_ = true;
-      // Only root may give a file away, and others may still set its group.
-      if (fchown(file_.descriptor(), old.st_uid, old.st_gid) != 0) {
-        std::ignore = fchown(file_.descriptor(), -1, old.st_gid);
-      }
-      fchmod(file_.descriptor(), old.st_mode & ALLPERMS);
+      : files_(files),
+        output_(std::move(output)),
+        old_(status_of(output_->target)),
+        file_(output_->hidden, O_WRONLY | flags, name),
+        name_(name) {
+    if (!old_) return;
+    // Only root may give a file away, and others may still set its group.
+    if (fchown(file_.descriptor(), old_->st_uid, old_->st_gid) != 0) {
+      std::ignore = fchown(file_.descriptor(), -1, old_->st_gid);
     }
+    fchmod(file_.descriptor(), old_->st_mode & ALLPERMS);
   }
 
   void write(std::string_view bytes) override {
@@ -78,7 +81,7 @@ class FileSystem::Sink final : public ByteSink {
 
   void close() override {
     // Yesterday's file is given up only for bytes that are on the disk.
-    if (replaces_ && fdatasync(file_.descriptor()) != 0 && errno != EINVAL) throw system_failure("write", name_);
+    if (old_ && fdatasync(file_.descriptor()) != 0 && errno != EINVAL) throw system_failure("write", name_);
     file_.close();
     const std::lock_guard lock(files_.mutex_);
     output_->is_closed = true;
@@ -101,9 +104,10 @@ class FileSystem::Sink final : public ByteSink {
 
   FileSystem& files_;
   std::shared_ptr<Output> output_;
+  std::optional<struct stat> old_;
   LocalFile file_;
   std::string name_;
-  bool replaces_ = false, has_content_ = false;
+  bool has_content_ = false;
 };
 
 FileSystem::FileSystem(std::vector<PathMap> maps, const std::atomic<bool>& cancelled,
@@ -147,12 +151,11 @@ std::string FileSystem::current_location(const std::string& path) const {
 }
 
 bool FileSystem::exists(const std::string& path) const {
-  return is_elsewhere(path) ? remote_->facts(path).exists : access(current_location(path).c_str(), F_OK) == 0;
+  return is_elsewhere(path) ? remote_->facts(path).exists : status_of(current_location(path)).has_value();
 }
 
 bool FileSystem::is_folder(const std::string& path) const {
-  std::error_code error;
-  return is_elsewhere(path) ? remote_->facts(path).is_folder : fs::is_directory(current_location(path), error);
+  return is_elsewhere(path) ? remote_->facts(path).is_folder : is_local_folder(current_location(path));
 }
 
 std::vector<std::string> FileSystem::list(const std::string& folder) const {
@@ -197,30 +200,26 @@ std::unique_ptr<ByteSink> FileSystem::create(const std::string& path, WriteMode 
   if (is_address(path) && (!mode.append || is_elsewhere(path))) return create_remote(path, mode);
   if (!is_address(path)) prepare_folder(path, mode.create_folder);
   const std::string target = link_target(path);
-  struct stat old{};
-  const bool is_there = stat(path.c_str(), &old) == 0;
+  const auto old = status_of(path);
   std::unique_lock lock(mutex_);
   if (const Output* earlier = mode.append ? latest_closed(target) : nullptr) {
     const auto& output = *std::ranges::find(outputs_[target], earlier, &std::shared_ptr<Output>::get);
     output->is_closed = false;
     return std::make_unique<Sink>(*this, output, path, O_APPEND);
   }
-  if (mode.append || (is_there && !S_ISREG(old.st_mode)) || names_a_descriptor(path)) {
+  if (mode.append || (old && !S_ISREG(old->st_mode)) || names_a_descriptor(path)) {
     written_.push_back(path);
     lock.unlock();
     return std::make_unique<LocalFile>(path, O_WRONLY | O_CREAT | O_APPEND, path, &cancelled_);
   }
   // A rename would get round the protection of a read-only file.
-  if (is_there && access(path.c_str(), W_OK) != 0) throw system_failure("write", path);
-  const std::string hidden = fs::path(folder_of(target)) / (std::string(hidden_prefix) + unique_suffix());
+  if (old && access(path.c_str(), W_OK) != 0) throw system_failure("write", path);
+  const std::string hidden = temporary_path_in(folder_of(target));
   auto output = std::make_shared<Output>(Output{target, hidden, mode.holds_rejects, false, false, phase_});
+  Output* earlier = mode.updates ? latest_closed(target) : nullptr;
+  if (mode.updates) output->based_on = earlier != nullptr ? earlier->based_on : state_of(target);
   auto sink = std::make_unique<Sink>(*this, output, path, O_CREAT | O_EXCL);
-  if (Output* earlier = mode.updates ? latest_closed(target) : nullptr) {
-    earlier->is_updated = true;
-    output->based_on = earlier->based_on;
-  } else if (mode.updates) {
-    output->based_on = state_of(target);
-  }
+  if (earlier != nullptr) earlier->is_updated = true;
   outputs_[target].push_back(output);
   return sink;
 }

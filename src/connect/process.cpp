@@ -15,7 +15,7 @@
 
 #include "base/error.hpp"
 #include "base/local_file.hpp"
-#include "base/spill_file.hpp"
+#include "base/temporary_files.hpp"
 
 namespace samovar {
 namespace {
@@ -192,12 +192,15 @@ int run_process(const Command& command, const LineHandler& on_line, const std::s
 }
 
 TemporaryScript::TemporaryScript(const std::string& folder, std::string_view text)
-    : path_(folder + "/samovar-script-" + unique_suffix()) {
-  // The script may hold passwords, so it is private from its first moment.
-  if (mknod(path_.c_str(), S_IFREG | S_IRWXU, 0) != 0) throw system_failure("write", path_);
-  LocalFile file(path_, O_WRONLY | O_NOFOLLOW, path_);
-  file.write(text);
-  file.close();
+    : path_(create_temporary_file(folder, S_IRWXU, folder)) {  // Private, as it may hold passwords.
+  try {
+    LocalFile file(path_, O_WRONLY | O_NOFOLLOW, path_);
+    file.write(text);
+    file.close();
+  } catch (const Error&) {
+    unlink(path_.c_str());
+    throw;
+  }
 }
 
 TemporaryScript::~TemporaryScript() { unlink(path_.c_str()); }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/strings.hpp"
+#include "connect/file_status.hpp"
 #include "document/document_cache.hpp"
 
 namespace samovar::kettle {
@@ -51,10 +52,11 @@ class Search {
 
  private:
   std::string existing(const fs::path& path) const {
-    std::error_code missing;
-    std::string plain = path.lexically_normal();
-    if (fs::is_regular_file(plain, missing)) return plain;
-    return fs::is_regular_file(plain + extension_, missing) ? plain + extension_ : "";
+    const std::string plain = path.lexically_normal();
+    for (const std::string& candidate : {plain, plain + extension_}) {
+      if (const auto status = status_of(candidate); status && S_ISREG(status->st_mode)) return candidate;
+    }
+    return {};
   }
 
   std::string in_repository(const std::string& path) const {

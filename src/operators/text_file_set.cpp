@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "connect/file_facts.hpp"
+#include "connect/file_operations.hpp"
 
 namespace samovar {
 namespace {
@@ -13,6 +14,15 @@ using AppendedHeader = TextFileLayout::AppendedHeader;
 constexpr size_t most_waiting_bytes = size_t{8} << 20;
 // Past this many, files are open only while they are written to. A zip file cannot be continued, so it stays open.
 constexpr size_t most_open_files = 100;
+
+// A gzip stream that is cut short, or mixed with another run's, would make all that follows it unreadable.
+std::unique_ptr<ByteSink> copy_to_append(OutputFiles files, Ports& ports, const std::string& path, bool has_content) {
+  files.mode.append = false;
+  files.mode.updates = true;
+  std::unique_ptr<ByteSink> sink = files.create(ports, path);
+  if (has_content) copy_bytes(*ports.run().files.open(path), *sink, [&] { ports.throw_if_cancelled(); });
+  return sink;
+}
 
 }  // namespace
 
@@ -37,7 +47,9 @@ void TextFileSet::open(File& file, std::string path, bool is_early) {
                      (layout_.appended_header == AppendedHeader::IfNew && is_new);
   if (layout_.has_header_once && parts_ > 1) file.owes_header = false;
   file.path = std::move(path);
-  attach(file, layout_.files.create(ports_, file.path));
+  attach(file, appends && layout_.compression == Compression::Gzip
+                   ? copy_to_append(layout_.files, ports_, file.path, has_content)
+                   : layout_.files.create(ports_, file.path));
   if (!has_content) file.waiting = encoder_.byte_order_mark();
   if (layout_.header_without_rows) write_header(file);
 }

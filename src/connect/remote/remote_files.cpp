@@ -1,6 +1,7 @@
 #include "connect/remote/remote_files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -8,6 +9,7 @@
 #include "base/local_file.hpp"
 #include "base/spill_file.hpp"
 #include "base/strings.hpp"
+#include "base/temporary_files.hpp"
 
 namespace samovar::remote {
 namespace {
@@ -81,8 +83,8 @@ std::string RemoteFiles::temporary_path() {
   const std::scoped_lock lock(mutex_);
   if (folder_.empty()) {
     const std::string parent = access().setting("java.io.tmpdir");
-    std::string name = (parent.empty() ? "/tmp" : parent) + "/samovar-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw system_failure("create the folder", name);
+    const std::string name = temporary_path_in(parent.empty() ? "/tmp" : parent);
+    if (mkdir(name.c_str(), S_IRWXU) != 0) throw system_failure("create the folder", name);
     folder_ = name;
   }
   return folder_ + "/" + unique_suffix();
