@@ -8,6 +8,12 @@ include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
 include(cmake/standard_headers.cmake)
 
+# Libraries in lib/ beside the programs come first. Unlike RUNPATH, RPATH also holds for what those libraries need.
+set(CMAKE_INSTALL_RPATH $ORIGIN/lib)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+add_link_options(-Wl,--disable-new-dtags)
+include(cmake/arrow.cmake)
+
 # A folder of src/ is one target, and includes only the folders that it links.
 function(add_area name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
@@ -18,6 +24,7 @@ function(add_area name)
 endfunction()
 
 add_area(base ${CMAKE_DL_LIBS} fmt::fmt ICU::uc Threads::Threads)
+set_property(SOURCE src/base/bundled_data.cpp PROPERTY COMPILE_DEFINITIONS SAMOVAR_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 add_area(data base ICU::i18n PkgConfig::gmp cctz)
 add_area(expr data PkgConfig::pcre2 PkgConfig::nettle ZLIB::ZLIB EXPAT::EXPAT)
 add_area(formats expr PkgConfig::yaml PkgConfig::isal)
@@ -64,6 +71,9 @@ use_standard_headers(samovar-server)
 target_compile_definitions(samovar-server PRIVATE SAMOVAR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(samovar-server PRIVATE kettle Boost::headers OpenSSL::SSL PkgConfig::sodium SQLite::SQLite3)
 file(CREATE_LINK samovar-server ${PROJECT_BINARY_DIR}/carte SYMBOLIC)
+
+set(front_doors pan pan.sh kitchen kitchen.sh clover carte)
+include(cmake/bundle.cmake)
 
 find_package(GTest)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)

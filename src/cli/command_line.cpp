@@ -109,6 +109,22 @@ CLI::App& add_document_command(CLI::App& app, const std::string& name, const std
   return command;
 }
 
+void add_exchange_options(CLI::App& run, Arguments& arguments) {
+  const auto adder = [](auto& list) {
+    return [&list](const std::string& text) {
+      const size_t equals = text.find('=');
+      if (equals == std::string::npos || equals + 1 == text.size()) throw CLI::ValidationError("needs STEP=FILE");
+      list.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+    };
+  };
+  add_repeated(run, "--feed", "STEP=FILE", "Take a step's rows from an Arrow stream; - is standard input",
+               adder(arguments.feeds));
+  add_repeated(run, "--emit", "STEP=FILE", "Write a step's rows as an Arrow stream; - is standard output",
+               adder(arguments.emits));
+  add_text(run, "--arrow-form", "FORM", arguments.arrow_form, "Its types: fitted (default), natural or exact");
+  run.get_option("--params-from")->excludes("--feed", "--emit");
+}
+
 void add_run(CLI::App& app, Arguments& arguments) {
   CLI::App& run = add_document_command(app, "run", "Run a transformation, a job or a graph", arguments);
   run.footer(run_examples)->add_option("ARGUMENT", arguments.words, "For Get system info and shell entries");
@@ -121,6 +137,7 @@ void add_run(CLI::App& app, Arguments& arguments) {
   run.add_flag("--resume", arguments.resumes, "Go on with a job, or with the rows, that did not finish");
   run.get_option("--params-from")->excludes("--capture");
   for (const char* name : {"--jobs", "--log-dir"}) run.get_option(name)->needs("--params-from");
+  add_exchange_options(run, arguments);
   add_engine_options(run, arguments);
 }
 

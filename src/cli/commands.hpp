@@ -20,6 +20,8 @@ struct Arguments {
   std::string file;
   std::vector<std::string> words;  // The paths to check, or the arguments of a run.
   std::vector<std::pair<std::string, std::string>> parameters;
+  std::vector<std::pair<std::string, std::string>> feeds, emits;  // A step and a path.
+  std::string arrow_form = "fitted";
   SessionOptions session;
   std::string sheet, separator;
   LogLevel level = LogLevel::Basic;

@@ -1,4 +1,5 @@
 #include "base/buffer.hpp"
+#include "base/bundled_data.hpp"
 #include "base/program_folder.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -10,13 +11,14 @@ int main(int count, char** words) {
   using namespace samovar;
   tune_allocator();
   try {
+    use_bundled_data();
     const std::string name = base_name(count > 0 ? words[0] : "");
     if (name == "pan") return cli::pan_main(count, words);
     if (name == "kitchen") return cli::kitchen_main(count, words);
     if (name == "clover") return cli::clover_main(count, words);
     const std::string_view command = count > 1 ? words[1] : "";
     if (command == "serve" || command == "account") become_program("samovar-server", words);
-    if (command == "worker") return serve_as_worker();
+    if (command == "worker") return serve_as_worker(words[2]);
     return cli::samovar_main(count, words);
   } catch (...) {
     cli::print(stderr, cli::error_lines({current_error()}));

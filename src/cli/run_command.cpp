@@ -30,14 +30,23 @@ int run_command(const Arguments& arguments) {
   std::optional<ReportFile> report_file;
   if (!arguments.report.empty()) report_file.emplace(arguments.report);
 
+  const auto paths_of = [&](const auto& pairs) {
+    std::vector<StepPath> paths;
+    for (const auto& [step, path] : pairs) paths.push_back({step, path, {parse_arrow_form(arguments.arrow_form)}});
+    return paths;
+  };
+  Request request = request_of(arguments, session);
+  request.feeds = arrow_feeds(paths_of(arguments.feeds), signals.token());
+
   Progress progress;
   std::jthread progress_display = console.show_progress([&] { return progress_line(progress); });
-  const RunReport report = run_document(session, request_of(arguments, session),
+  const RunReport report = run_document(session, request,
                                         {.capture = arguments.capture,
                                          .counts_bytes = log.shows(LogLevel::Basic) || report_file,
                                          .stop = signals.token(),
                                          .progress = &progress,
-                                         .resumes = arguments.resumes});
+                                         .resumes = arguments.resumes,
+                                         .emits = paths_of(arguments.emits)});
   progress_display = {};
 
   if (log.shows(LogLevel::Basic)) console.write(summary_tables(report));

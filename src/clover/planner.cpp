@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "clover/component.hpp"
+#include "clover/fed_graph.hpp"
 #include "engine/connected_binding.hpp"
 #include "operators/hops.hpp"
 
@@ -9,13 +10,14 @@ namespace samovar::clover {
 // Binds the nodes in order, and lays the stream that each gives on its edges.
 class Planner {
  public:
-  Planner(const Graph& graph, Plan& plan)
-      : graph_(graph), plan_(plan), metadata_ids_(graph.edges.size()), laid_(graph.edges.size()) {
+  Planner(const Graph& graph, Plan& plan, const std::vector<Feed>& feeds)
+      : graph_(graph), plan_(plan), feeds_(feeds), metadata_ids_(graph.edges.size()), laid_(graph.edges.size()) {
     for (const XmlElement* element : graph.globals("Metadata")) declared_.emplace(graph.attribute(*element, "id"));
   }
 
   std::vector<Error> build() {
     spread_metadata();
+    find_fed_ports();
     std::vector<Error> problems;
     for (const size_t index : graph_.order) {
       const GraphNode& node = graph_.nodes[index];
@@ -74,6 +76,21 @@ class Planner {
     return graph_.metadata(id);
   }
 
+  void find_fed_ports() {
+    for (const Feed& feed : feeds_) {
+      std::vector<std::string> names;
+      const size_t known = fed_.size();
+      for (const size_t index : graph_.order) {
+        const GraphNode& node = graph_.nodes[index];
+        for (const auto& [port, edge] : node.edges_out) {
+          const std::string& name = names.emplace_back(fmt::format("{}:{}", node.id, port));
+          if (name == feed.step || name == feed.step + ":0") fed_.emplace(edge, &feed);
+        }
+      }
+      if (fed_.size() == known) throw no_such_step(feed.step, names);
+    }
+  }
+
   static void check_ports(const std::map<size_t, size_t>& edges, size_t count, std::string_view side) {
     if (edges.empty() || edges.rbegin()->first < count) return;
     throw unsupported("an edge at its {} port {} is not supported", side, edges.rbegin()->first);
@@ -98,8 +115,10 @@ class Planner {
       record.inputs.push_back({port, laid_[edge]->id});
     }
     for (const auto& [port, edge] : node.edges_out) context.outputs_[port] = &metadata_of(edge);
-    type->bind(*node.element, source, &context);
+    if (std::ranges::none_of(node.edges_out, [this](const auto& end) { return fed_.contains(end.second); }))
+      type->bind(*node.element, source, &context);
     for (const auto& [port, edge] : node.edges_out) {
+      if (fed_.contains(edge)) context.emit(port, fed_rows(context, *fed_[edge], context.output(port).schema()));
       if (!context.emitted_.contains(port)) context.emit(port, empty_stream(context, context.output(port).schema()));
       const Stream& stream = laid_[edge].emplace(context.emitted_.at(port));
       record.outputs.push_back({port, stream.id});
@@ -109,6 +128,8 @@ class Planner {
 
   const Graph& graph_;
   Plan& plan_;
+  const std::vector<Feed>& feeds_;
+  std::map<size_t, const Feed*> fed_;  // By edge.
   std::set<std::string> declared_;
   std::map<std::string, std::shared_ptr<void>> shared_;
   std::vector<std::string> metadata_ids_;
@@ -117,9 +138,14 @@ class Planner {
 
 std::vector<Error> plan_graph(const XmlDocument& document, const Variables& root, const NamedValues& parameters,
                               Plan& plan) {
+  return plan_fed_graph(document, root, parameters, plan, {});
+}
+
+std::vector<Error> plan_fed_graph(const XmlDocument& document, const Variables& root, const NamedValues& parameters,
+                                  Plan& plan, const std::vector<Feed>& feeds) {
   const auto graph = std::make_shared<const Graph>(document, parameters, root, plan.run.files);
   plan.kept.push_back(graph);
-  return Planner(*graph, plan).build();
+  return Planner(*graph, plan, feeds).build();
 }
 
 }  // namespace samovar::clover

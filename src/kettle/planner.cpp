@@ -18,13 +18,22 @@ namespace samovar::kettle {
 // Binds the steps in order, and lays the streams that each gives on its hops.
 class Planner {
  public:
-  Planner(DocumentRun& run, const Variables& variables, Plan& plan)
+  Planner(DocumentRun& run, const Variables& variables, Plan& plan, const std::vector<Feed>& feeds)
       : shape_(run.document()),
         run_(run),
         variables_(variables),
         plan_(plan),
         steps_(shape_.steps.size()),
-        laid_(shape_.hops.size()) {}
+        laid_(shape_.hops.size()) {
+    std::vector<std::string> names;
+    for (const StepNode& step : shape_.steps) names.push_back(step.name);
+    for (const Feed& feed : feeds) {
+      const auto found =
+          std::ranges::find_if(names, [&](const auto& name) { return equals_ignoring_case(name, feed.step); });
+      if (found == names.end()) throw no_such_step(feed.step, names);
+      steps_[found - names.begin()].feed = feed;
+    }
+  }
 
   std::vector<Error> build() {
     for (size_t step = 0; step < steps_.size(); ++step) attempt(step, [&] { identify(step); });
@@ -57,6 +66,8 @@ class Planner {
   struct State {
     const StepType* type = nullptr;
     std::optional<Partitioning> partitioning;
+    std::optional<Feed> feed;
+    Schema fed_schema;
     size_t copies = 1;
     size_t instances = 1;     // How many copies are in the plan.
     bool is_unknown = false;  // It, or a step before it, has a problem.
@@ -116,6 +127,7 @@ class Planner {
     const XmlElement& element = *shape_.steps[step].element;
     State& state = steps_[step];
     state.type = Catalogue<StepType>::find(element.text_at("type"));
+    if (state.type == nullptr && state.feed) state.type = Catalogue<StepType>::find("Dummy");
     if (state.type == nullptr) throw unsupported("the step type {} is not supported", shown(element.text_at("type")));
     state.partitioning = partitioning_of(element, shape_.document.root);
     const std::string copies = state.partitioning ? std::to_string(state.partitioning->ids.size())
@@ -215,7 +227,29 @@ class Planner {
     return hop_to(step, handling->text_at("target_step"));
   }
 
-  void bind(size_t step, const OptionSource& source, StepContext& context) const {
+  // The step is bound only to learn its fields, unless that would take a database.
+  void bind_fed(size_t step, const OptionSource& source, StepContext& context) {
+    const XmlElement& element = *shape_.steps[step].element;
+    const size_t first_node = plan_.nodes.size(), first_name = plan_.named_streams.size();
+    Schema declared;
+    try {
+      if (element.text_at("connection").empty()) steps_[step].type->bind(element, source, &context);
+      if (context.output_) declared = context.output_->schema;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): such as a variable in the name of a file that is not read
+    }
+    while (plan_.nodes.size() > first_node) plan_.nodes.pop_back();
+    plan_.named_streams.resize(first_name);
+    context.routes_.clear();
+    // Of several copies, the first gives all rows.
+    const Stream rows = context.copy().number == 0 ? fed_rows(context, *steps_[step].feed, declared)
+                                                   : empty_stream(context, steps_[step].fed_schema);
+    steps_[step].fed_schema = rows.schema;
+    context.emit(rows);
+    context.reject_from(empty_stream(context, rows.schema));
+  }
+
+  void bind(size_t step, const OptionSource& source, StepContext& context) {
+    if (steps_[step].feed) return bind_fed(step, source, context);
     const auto is_idle = [](const HopInput& hop) { return std::ranges::all_of(hop.streams, &Stream::has_no_rows); };
     const bool has_only_idle_hops = !context.hops_.empty() && std::ranges::all_of(context.hops_, is_idle);
     try {
@@ -339,11 +373,11 @@ bool bind_waiting_steps(Plan& plan) {
   return true;
 }
 
-std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan) {
+std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan, const std::vector<Feed>& feeds) {
   const XmlDocument& document = run.document();
   const std::shared_ptr<const Variables> variables = run.variables();
   plan.kept.push_back(variables);
-  auto planner = std::make_unique<Planner>(run, *variables, plan);
+  auto planner = std::make_unique<Planner>(run, *variables, plan, feeds);
   std::vector<Error> problems = planner->build();
   // Steps that wait for rows have yet to say that they use a database.
   const auto has_connection = [](const XmlElement* step) { return !step->text_at("connection").empty(); };

@@ -2,6 +2,7 @@
 
 #include "document/xml.hpp"
 #include "kettle/step.hpp"
+#include "operators/feed.hpp"
 
 namespace samovar::kettle {
 
@@ -34,7 +35,7 @@ struct MappingLink {
 
 // Binds every step into the plan, and returns all the problems that it finds. The plan can run if there are none.
 // `run` must outlive the plan.
-std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan);
+std::vector<Error> plan_transformation(DocumentRun& run, Plan& plan, const std::vector<Feed>& feeds = {});
 
 // After the plan has run: if steps were waiting for late_rows, puts them in the place of those that ran, and returns
 // true. Throws their first problem.

@@ -1,6 +1,6 @@
 #include "runner/bound_document.hpp"
 
-#include "clover/graph.hpp"
+#include "clover/fed_graph.hpp"
 #include "engine/plan_passes.hpp"
 #include "kettle/transformation.hpp"
 
@@ -46,11 +46,15 @@ void BoundDocument::bind(const Session& session, const Request& request) {
     // It may have a log of its own.
     plan_.reset();
     plan_.emplace(context_.emplace(kettle_run_->resources()));
-    if (root == "transformation") bind_steps_ = [this] { return kettle::plan_transformation(*kettle_run_, *plan_); };
+    if (root == "transformation") {
+      bind_steps_ = [this, feeds = request.feeds] { return kettle::plan_transformation(*kettle_run_, *plan_, feeds); };
+    } else if (!request.feeds.empty()) {
+      throw invalid("a job has no steps to feed; take one of its transformations");
+    }
   } else if (root == "Graph") {
     dialect_ = Dialect::Clover;
-    bind_steps_ = [this, &session, parameters = request.parameters] {
-      return clover::plan_graph(*document_, session.variables(), parameters, *plan_);
+    bind_steps_ = [this, &session, parameters = request.parameters, feeds = request.feeds] {
+      return clover::plan_fed_graph(*document_, session.variables(), parameters, *plan_, feeds);
     };
   } else {
     throw invalid("it is no Kettle transformation, Kettle job or Clover graph: its root element is <{}>", root);

@@ -3,6 +3,7 @@
 #include "engine/connected_binding.hpp"
 #include "engine/plan.hpp"
 #include "kettle/log_tables.hpp"
+#include "operators/feed.hpp"
 #include "runner/session.hpp"
 
 namespace samovar {
@@ -17,6 +18,7 @@ struct Request {
   std::string repository;            // The folder of a Kettle file repository.
   Log* log = nullptr;                // Unset: the session's.
   bool takes_only_declared = false;  // Of the parameters, as Pan and Kitchen do.
+  std::vector<Feed> feeds;
 };
 
 // `path` may be spelled as documents spell paths.

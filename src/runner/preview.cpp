@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "base/strings.hpp"
 #include "data/value_text.hpp"
 #include "engine/execution.hpp"
 #include "engine/plan_passes.hpp"
 #include "expr/fields.hpp"
 #include "operators/hops.hpp"
+#include "runner/exchange.hpp"
 
 namespace samovar {
 namespace {
@@ -53,21 +53,6 @@ class FirstRows final : public Stage {
   Preview& preview_;
 };
 
-const auto* find_stream(const Plan& plan, const std::string& step) {
-  const auto found = std::find_if(plan.named_streams.rbegin(), plan.named_streams.rend(), [&](const auto& named) {
-    return step.empty() ? !named.first.ends_with("#error")
-                        : equals_ignoring_case(named.first, step) || named.first == step + ":0";
-  });
-  return found == plan.named_streams.rend() ? nullptr : &*found;
-}
-
-Error no_such_step(const Plan& plan, const std::string& step) {
-  std::vector<std::string> names;
-  for (const auto& named : plan.named_streams) names.push_back(named.first);
-  if (names.empty()) return invalid("it has no rows to preview; for a job, preview one of its transformations");
-  return invalid("it has no step {}.{}\n  Its steps: {}", shown(step), suggestion(step, names), join(names, ", "));
-}
-
 // Those that one step sends and the other reads. None if that one is not in the plan.
 std::vector<Stream> streams_between(const Plan& plan, const PreviewChoice& choice) {
   std::set<std::pair<size_t, size_t>> read;
@@ -96,7 +81,7 @@ Preview preview(const Session& session, const Request& request, const PreviewCho
   // A step is in the plan only if it and all before it have no problem.
   if (named != nullptr && !choice.step.empty()) document.forget_problems();
   document.extend([&](Plan& plan) {
-    if (named == nullptr) throw no_such_step(plan, choice.step);
+    if (named == nullptr) throw no_such_stream(plan, choice.step);
     const std::string name = named->first;
     std::vector<Stream> streams = streams_between(plan, choice);
     if (streams.empty()) streams = named->second;

@@ -13,6 +13,7 @@ namespace samovar {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Extension = std::function<void(Plan&)>;
 
 void run_graph(Plan& plan, const RunSettings& settings, RunReport& report) {
   const Progress::Activity activity(settings.progress, base_name(report.document), &plan);
@@ -23,14 +24,13 @@ void run_graph(Plan& plan, const RunSettings& settings, RunReport& report) {
   if (settings.progress != nullptr && settings.progress->on_plan_end) settings.progress->on_plan_end(plan);
 }
 
-void run_transformation(BoundDocument& document, const RunSettings& settings, RunReport& report) {
+void run_transformation(BoundDocument& document, const RunSettings& settings, const Extension& extend,
+                        RunReport& report) {
   kettle::DocumentRun& run = *document.kettle_run();
   Plan& plan = document.plan();
   if (settings.logs_steps) kettle::log_start(run);
   const Clock::time_point start = Clock::now();
-  kettle::TransformationOutcome outcome = kettle::execute_transformation(run, plan, [&](Plan& rest) {
-    if (!settings.capture.empty()) add_capture(rest, settings.capture);
-  });
+  kettle::TransformationOutcome outcome = kettle::execute_transformation(run, plan, extend);
   report.errors = std::move(outcome.errors);
   report.steps = std::move(outcome.steps);
   report.phases = {{0, report.errors.empty(), start, Clock::now()}};
@@ -53,7 +53,8 @@ bool run_job(kettle::DocumentRun& run, const RunSettings& settings, ResumeState&
   return outcome.has_started;
 }
 
-void execute(BoundDocument& document, const RunSettings& settings, ResumeState* state, RunReport& report) {
+void execute(BoundDocument& document, const RunSettings& settings, const Extension& extend, ResumeState* state,
+             RunReport& report) {
   kettle::DocumentRun* run = document.kettle_run();
   if (run == nullptr) {
     run_graph(document.plan(), settings, report);
@@ -61,7 +62,7 @@ void execute(BoundDocument& document, const RunSettings& settings, ResumeState* 
     run->family().progress = settings.progress;
     if (state != nullptr) run->family().on_start = [state](const XmlDocument& child) { state->note(child); };
     if (!run->is_job()) {
-      run_transformation(document, settings, report);
+      run_transformation(document, settings, extend, report);
     } else if (!run_job(*run, settings, *state, report)) {
       return;
     }
@@ -87,11 +88,16 @@ void run_bound(const Session& session, const Request& request, BoundDocument& do
   }
   document.connect(Intent::Run);
   document.plan().counts_bytes = settings.counts_bytes && report.dialect == Dialect::Clover;
-  if (!settings.capture.empty()) document.extend([&](Plan& whole) { add_capture(whole, settings.capture); });
+  std::vector<StepPath> emits = settings.emits;
+  const Extension extend = [&](Plan& plan) {
+    add_emits(plan, emits);
+    if (!settings.capture.empty()) add_capture(plan, settings.capture);
+  };
+  document.extend(extend);
   document.finish();
   report.errors = document.problems();
   if (report.errors.empty()) {
-    execute(document, settings, own_state ? &*own_state : settings.sweep, report);
+    execute(document, settings, extend, own_state ? &*own_state : settings.sweep, report);
   } else {
     document.record_end({}, {}, report.errors);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/exchange.hpp"
 #include "runner/run_report.hpp"
 
 namespace samovar {
@@ -15,6 +16,7 @@ struct RunSettings {
   bool resumes = false;          // A job goes on from where it failed.
   ResumeState* sweep = nullptr;  // With the row, for one run of many.
   size_t row = 0;
+  std::vector<StepPath> emits;
 };
 
 // Runs any document. Never throws for its faults or failures; they are in the report.

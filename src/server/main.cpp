@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "base/bundled_data.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "connect/paths.hpp"
@@ -93,6 +94,7 @@ int run(int count, char** words) {
 int main(int count, char** words) {
   std::signal(SIGPIPE, SIG_IGN);
   try {
+    samovar::use_bundled_data();
     return samovar::server::run(count, words);
   } catch (...) {
     std::fputs(("error: " + samovar::current_error().describe() + "\n").c_str(), stderr);

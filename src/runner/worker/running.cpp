@@ -43,6 +43,17 @@ std::jthread send_progress(const Task& task, const Progress& progress) {
   });
 }
 
+std::vector<StepPath> step_paths(const Task& task, const char* name) {
+  std::vector<StepPath> paths;
+  for (const Json& item : member_or(task.input, name, Json::array())) {
+    paths.push_back({item.at("step"),
+                     item.at("path"),
+                     {parse_arrow_form(member_or(item, "form", std::string("natural"))),
+                      member_or(item, "formats", std::map<std::string, std::string>())}});
+  }
+  return paths;
+}
+
 // Of a transformation, or of all those that a job runs. Thread-safe.
 class Totals {
  public:
@@ -67,7 +78,8 @@ class Totals {
 }  // namespace
 
 void run(const Task& task) {
-  const Request request = task.request();
+  Request request = task.request();
+  request.feeds = arrow_feeds(step_paths(task, "feeds"), task.stop);
   if (member_or(task.input, "replaces_start", false)) drop_start_schedule(task.session, request.path);
   Progress progress;
   std::atomic<int64_t> entries = 0;
@@ -91,7 +103,8 @@ void run(const Task& task) {
                                         {.logs_steps = true,
                                          .stop = task.stop,
                                          .progress = &progress,
-                                         .resumes = member_or(task.input, "resumes", false)});
+                                         .resumes = member_or(task.input, "resumes", false),
+                                         .emits = step_paths(task, "emits")});
   sender = {};
   // A job and a transformation that started have logged theirs.
   if (report.status == RunStatus::NotStarted || report.dialect != Dialect::KettleJob) {

@@ -1,8 +1,11 @@
 #include "runner/worker/worker.hpp"
 
+#include <fcntl.h>
+
 #include <csignal>
 #include <thread>
 
+#include "base/strings.hpp"
 #include "connect/line_channel.hpp"
 #include "runner/json_text.hpp"
 #include "runner/worker/task.hpp"
@@ -54,10 +57,13 @@ void act(const Json& input, const std::stop_token& stop, const std::function<voi
           });
   const Json& options = input["session"];
   const Session session({.memory = options["memory"],
+                         .threads = member_or(options, "threads", size_t{0}),
                          .path_maps = options["path_maps"],
                          .memory_shares = options["memory_shares"],
                          .charset = options["charset"],
-                         .locale = options["locale"]},
+                         .locale = options["locale"],
+                         .zone = text_member(options, "zone"),
+                         .clover_version = text_member(options, "clover_version")},
                         log);
   const Task task{session, input, stop, send};
   is_run ? run(task) : send({{"result", questions.at(input["action"])(task)}});
@@ -66,10 +72,25 @@ void act(const Json& input, const std::stop_token& stop, const std::function<voi
 }  // namespace
 }  // namespace worker
 
-int serve_as_worker() {
+namespace {
+
+// The programs that a run starts inherit neither it nor the pipes of Arrow streams.
+LineChannel inherited_channel(const char* descriptor) {
+  constexpr unsigned first_own = 3;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const int64_t number = parse_integer(entry.path().filename().native()).value_or(0);
+    if (number >= first_own) fcntl(static_cast<int>(number), F_SETFD, FD_CLOEXEC);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  return LineChannel(static_cast<int>(parse_integer(descriptor).value_or(-1)));
+}
+
+}  // namespace
+
+int serve_as_worker(const char* descriptor) {
   using namespace std::chrono_literals;
   // They outlive this function, as the thread that watches the server does.
-  static LineChannel channel = LineChannel::from_parent();
+  static LineChannel channel = descriptor == nullptr ? LineChannel::from_parent() : inherited_channel(descriptor);
   static std::stop_source stop;
   const std::optional<std::string> line = channel.read(1min);
   if (!line) return 1;

@@ -7,6 +7,7 @@
 // with `result`, `error` or both. When the server stops writing, or dies, the worker stops.
 namespace samovar {
 
-int serve_as_worker();
+// The server's channel is at LineChannel::child_descriptor. The Python package names its own.
+int serve_as_worker(const char* descriptor);
 
 }  // namespace samovar
