@@ -59,6 +59,14 @@ def tidy_all(files: list[Path]) -> bool:
         return all(list(pool.map(lambda path: tidy(path, setup + commands[path]), sources)))
 
 
+def bridge_compiles() -> bool:
+    """The build runs javac with -Xlint -Werror."""
+    result = subprocess.run(["ninja", "-C", ROOT / "build", "java_bridge"], capture_output=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout.decode(), end="", flush=True)
+    return result.returncode == 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=lambda name: Path(name).resolve())
@@ -84,7 +92,7 @@ def main() -> int:
     if any(path.is_relative_to(ROOT / "designer") for path in files):
         results.append(succeeds("npm", "--prefix", "designer", "run", "--silent", "format" if args.fix else "lint"))
     if not args.fix and any(path.is_relative_to(ROOT / "java" / "bridge") for path in files):
-        results.append(succeeds("ninja", "--quiet", "-C", "build", "java_bridge"))  # javac -Xlint -Werror
+        results.append(bridge_compiles())
     if cpp and not args.fix:
         results.append(tidy_all(cpp))
     return 0 if all(results) else 1

@@ -36,6 +36,7 @@ class Samovar:
         self.folder = folder
         self.env = {**os.environ, "TZ": "UTC", "LANG": "C.UTF-8", "KETTLE_HOME": str(folder)}
         self.env["XDG_STATE_HOME"] = f"{folder}-state"
+        self.env["SAMOVAR_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 
     def write(self, name, content, encoding="utf-8"):
         path = self.folder / name

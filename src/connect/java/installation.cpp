@@ -102,7 +102,7 @@ std::vector<std::string> own_jars() {
 
 std::vector<std::string> user_class_path(const Settings& settings) {
   std::vector<std::string> entries = settings.class_path, paths;
-  entries.push_back(program_folder() + "/lib");
+  entries.insert(entries.end(), {program_folder() + "/lib", program_folder() + "/java/common"});
   for (std::string& entry : entries) {
     if (entry.ends_with("/*")) entry.resize(entry.size() - 2);
     if (std::error_code ignored; !fs::exists(entry, ignored)) continue;

@@ -28,7 +28,8 @@ std::string require_java(const Settings& settings);
 
 // The jars that come with the program. Throws an `environment` error if the bridge's own is missing.
 std::vector<std::string> own_jars();
-// The class path and then lib/ beside the program. A folder stands for the classes and for the jars in it.
+// The class path, lib/ beside the program, and the common libraries that come with it. A folder stands for the classes
+// and for the jars in it.
 std::vector<std::string> user_class_path(const Settings& settings);
 
 // Whether the user's class path holds a class such as "org.h2.Driver".

@@ -72,7 +72,9 @@ public final class Batch {
   /** The block is valid until this thread packs another batch. Values of a row that was not ended are left out. */
   ByteBuffer pack() {
     long size = packedSize();
-    if (size > Integer.MAX_VALUE) throw new Failure(Failure.Kind.INVALID, "a batch of more than 2 GB cannot leave Java");
+    if (size > Integer.MAX_VALUE) {
+      throw new Failure(Failure.Kind.INVALID, "a batch of more than 2 GB cannot leave Java");
+    }
     ByteBuffer block = BLOCK.get();
     if (block == null || block.capacity() < size) {
       block = ByteBuffer.allocateDirect((int) Math.min(size + size / 2, Integer.MAX_VALUE));

@@ -27,6 +27,11 @@ final class Bridge {
         }
       };
 
+  static {
+    // The originals ran on Java 8, whose names of months and patterns of numbers these versions still have.
+    if (Runtime.version().feature() < 21) System.getProperties().putIfAbsent("java.locale.providers", "COMPAT,CLDR");
+  }
+
   private Bridge() {}
 
   static native Object callBack(long number, Object[] arguments);

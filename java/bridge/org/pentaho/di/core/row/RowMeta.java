@@ -1,0 +1,3 @@
+package org.pentaho.di.core.row;
+
+public class RowMeta extends RowMetaInterface {}
