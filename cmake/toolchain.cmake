@@ -17,6 +17,11 @@ else()
   add_compile_options(-Wno-deprecated-declarations) # Its stable_sort calls what it deprecates.
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # Kernels choose without a branch where the data cannot be predicted. This pass would put the branches back.
+  add_compile_options(-mllvm=-x86-cmov-converter=false)
+endif()
+
 set(SAMOVAR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 if(SAMOVAR_SANITIZE)
   add_compile_options(-fsanitize=${SAMOVAR_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
