@@ -42,16 +42,20 @@ Column Column::as_type(Type type) const {
 }
 
 Column gather(const Column& column, std::span<const RowIndex> rows) {
-  if (column.is_constant()) {
-    RowIndex any = 0;
-    for (const RowIndex row : rows) any |= row;
-    if (column.is_null(0) || any != no_row) return column;
-  }
+  if (column.is_constant() && column.is_null(0)) return column;
+  RowIndex any = 0;
+  for (const RowIndex row : rows) any |= row;
+  const bool has_missing_rows = any == no_row;
+  if (column.is_constant() && !has_missing_rows) return column;
   return with_storage_type(column.type(), [&]<class T> {
     const ColumnView<T> from = column.view<T>();
     ColumnBuilder<T> out(rows.size(), column.type());
     out.keep(column.heap());
-    for (size_t i = 0; i < rows.size(); ++i) copy_row(out, i, from, rows[i]);
+    if (has_missing_rows || column.may_have_nulls()) {
+      for (size_t i = 0; i < rows.size(); ++i) copy_row(out, i, from, rows[i]);
+    } else {
+      for (size_t i = 0; i < rows.size(); ++i) out.set(i, from.values[rows[i]]);
+    }
     return out.finish();
   });
 }

@@ -53,22 +53,36 @@ T take(const char*& cursor, uint8_t tag) {
   }
 }
 
-Column unpack_column(Type type, std::span<const char*> cursors, const Owner& owner) {
-  return with_storage_type(type, [&]<class T> {
-    ColumnBuilder<T> out(cursors.size(), type);
-    if (is_stored_as_text(type)) out.keep(owner);
-    for (size_t row = 0; row < cursors.size(); ++row) {
-      const char* cursor = cursors[row];
-      if (const auto tag = static_cast<uint8_t>(*cursor++); tag != 0) {
-        out.set(row, take<T>(cursor, tag));
-      } else {
-        out.set_null(row);
+// Fills one column, a few rows at a time.
+class Unpacker : public ColumnStorage {
+ public:
+  Unpacker(Type type, size_t rows, const Owner& owner)
+      : ColumnStorage(type, rows, with_storage_type(type, []<class T> { return sizeof(T); })), type_(type) {
+    if (is_stored_as_text(type)) keep(owner);
+  }
+
+  // Moves the cursors past their values.
+  void take_from(std::span<const char*> cursors, size_t first_row) {
+    with_storage_type(type_, [&]<class T> {
+      T* const out = reinterpret_cast<T*>(values_) + first_row;
+      const char** const at = cursors.data();
+      for (size_t i = 0, count = cursors.size(); i < count; ++i) {
+        const char* cursor = at[i];
+        if (const auto tag = static_cast<uint8_t>(*cursor++); tag != 0) [[likely]] {
+          out[i] = take<T>(cursor, tag);
+        } else {
+          if (nulls_ == nullptr) start_nulls();
+          nulls_[first_row + i] = 1;
+          out[i] = T{};
+        }
+        at[i] = cursor;
       }
-      cursors[row] = cursor;
-    }
-    return out.finish();
-  });
-}
+    });
+  }
+
+ private:
+  Type type_;
+};
 
 }  // namespace
 
@@ -91,7 +105,7 @@ size_t RowLayout::packed_size(const Batch& batch) const {
     size += with_storage_type(column->type(), [&]<class T> {
       const ColumnView<T> values = column->view<T>();
       size_t sum = batch.rows;
-      for (size_t row = 0; row < batch.rows; ++row) sum += values.is_null(row) ? 0 : payload_size(values[row]);
+      for (size_t row = 0; row < batch.rows; ++row) sum += payload_size(values[row]) & -size_t{!values.is_null(row)};
       return sum;
     });
   }
@@ -128,18 +142,31 @@ void RowLayout::pack(const Batch& batch, char* out) const {
   }
 }
 
+// The rows of a tile stay in the first cache while their columns are taken, and the next tile's are on their way.
 Batch RowLayout::unpack(std::vector<const char*> rows, const Owner& owner) const {
-  const std::vector<char> null_row(types_.size() + 1);
-  for (const char*& row : rows) {
-    row = row == nullptr ? null_row.data() : row + sizeof(uint32_t);
-    __builtin_prefetch(row);
-    __builtin_prefetch(row + 64);
+  constexpr size_t tile = 64;
+  std::vector<Unpacker> columns;
+  for (ColumnIndex i = 0; i < types_.size(); ++i) {
+    if (kept_[i]) columns.emplace_back(types_[i], rows.size(), owner);
+  }
+  columns.emplace_back(Type::Integer, rows.size(), owner);
+  const std::vector<char> null_row(columns.size());
+  const size_t last_line = std::min<size_t>(columns.size() * 12, 192);
+  for (size_t first = 0; first < rows.size() + tile; first += tile) {
+    for (size_t i = first; i < std::min(first + tile, rows.size()); ++i) {
+      const char* row = rows[i] = rows[i] == nullptr ? null_row.data() : rows[i] + sizeof(uint32_t);
+      for (size_t offset = 0; offset < last_line; offset += 64) __builtin_prefetch(row + offset);
+      __builtin_prefetch(row + last_line);
+    }
+    if (first == 0) continue;
+    const auto cursors = std::span(rows).first(std::min(first, rows.size())).subspan(first - tile);
+    for (Unpacker& column : columns) column.take_from(cursors, first - tile);
   }
   Batch batch{.rows = rows.size()};
-  for (ColumnIndex i = 0; i < types_.size(); ++i) {
-    batch.columns.push_back(kept_[i] ? unpack_column(types_[i], rows, owner) : Column(types_[i]));
-  }
-  batch.origins = unpack_column(Type::Integer, rows, owner);
+  auto next = columns.begin();
+  for (ColumnIndex i = 0; i < types_.size(); ++i)
+    batch.columns.push_back(kept_[i] ? next++->finish() : Column(types_[i]));
+  batch.origins = next->finish();
   return batch;
 }
 

@@ -9,6 +9,7 @@
 namespace samovar {
 namespace {
 
+using joining::KeyedBatch;
 using joining::MergeCursor;
 
 class Diff final : public joining::MergeStage {
@@ -43,17 +44,9 @@ class Diff final : public joining::MergeStage {
   void run(Ports& ports) override {
     MergeCursor older(ports, 0, sides_[0].stream.schema), newer(ports, 1, sides_[1].stream.schema);
     while (older.has_row() || newer.has_row()) {
-      const RowIndex old_first = older.row, new_first = newer.row;
-      Pairs pairs;
-      for (Selection* rows : {&pairs.old_rows, &pairs.new_rows}) rows->reserve(older.batch.rows + newer.batch.rows);
-      do {
-        const int order = MergeCursor::order(older, newer);
-        pairs.old_rows.push_back(order <= 0 ? older.row++ - old_first : no_row);
-        pairs.new_rows.push_back(order >= 0 ? newer.row++ - new_first : no_row);
-      } while (!older.needs_refill() && !newer.needs_refill());
-      pairs.older = older.batch.slice(old_first, older.row - old_first);
-      pairs.newer = newer.batch.slice(new_first, newer.row - new_first);
-      ports.emit_later([this, pairs = std::move(pairs)](Output& output) mutable { output.ports[0] = flagged(pairs); });
+      const auto [old_end, new_end] = ends_of_piece(older, newer);
+      ports.emit_later([this, old_rows = older.take_until(old_end), new_rows = newer.take_until(new_end)](
+                           Output& output) { output.ports[0] = flagged(paired(old_rows, new_rows)); });
       older.refill();
       newer.refill();
     }
@@ -67,10 +60,45 @@ class Diff final : public joining::MergeStage {
     Selection old_rows, new_rows;
   };
 
+  // How far the two batches can be paired without seeing the next ones. One of them is used up.
+  static std::pair<RowIndex, RowIndex> ends_of_piece(const MergeCursor& older, const MergeCursor& newer) {
+    if (!older.has_row() || !newer.has_row()) return {older.batch.rows, newer.batch.rows};
+    const Text& bound = compare_keys(older.last_key(), newer.last_key()) < 0 ? older.last_key() : newer.last_key();
+    const auto [old_first, old_end] = older.rows_with(bound);
+    const auto [new_first, new_end] = newer.rows_with(bound);
+    // A row with that key waits if its partner may be in the other side's next batch.
+    return {new_end == newer.batch.rows ? std::min(old_end, old_first + new_end - new_first) : old_end,
+            old_end == older.batch.rows ? std::min(new_end, new_first + old_end - old_first) : new_end};
+  }
+
+  static Pairs paired(const KeyedBatch& older, const KeyedBatch& newer) {
+    const RowIndex old_count = older.rows, new_count = newer.rows;
+    Pairs pairs{older, newer, Selection(old_count + new_count, no_row), Selection(old_count + new_count, no_row)};
+    const ColumnView<Text> old_keys = older.keys.view<Text>(), new_keys = newer.keys.view<Text>();
+    RowIndex old_row = 0, new_row = 0, count = 0;
+    for (; old_row < old_count && new_row < new_count; ++count) {
+      const int order = compare_keys(old_keys[old_row], new_keys[new_row]);
+      if (order <= 0) pairs.old_rows[count] = old_row++;
+      if (order >= 0) pairs.new_rows[count] = new_row++;
+    }
+    while (old_row < old_count) pairs.old_rows[count++] = old_row++;
+    while (new_row < new_count) pairs.new_rows[count++] = new_row++;
+    pairs.old_rows.resize(count);
+    pairs.new_rows.resize(count);
+    return pairs;
+  }
+
   // An empty text equals a null here.
   template <class T>
   static void flag_changes(const ColumnView<T> older, const ColumnView<T> newer, const Pairs& pairs, Selection& flags) {
     for (size_t i = 0; i < flags.size(); ++i) {
+      if constexpr (std::is_same_v<T, Text>) {
+        // Long text is still where the sort left it.
+        if (const size_t later = i + 32; later < flags.size() && flags[later] == Identical) {
+          __builtin_prefetch(older[pairs.old_rows[later]].data());
+          __builtin_prefetch(newer[pairs.new_rows[later]].data());
+        }
+      }
       const RowIndex old_row = pairs.old_rows[i], new_row = pairs.new_rows[i];
       if (flags[i] != Identical) continue;
       const bool same_nulls = std::is_same_v<T, Text> || older.is_null(old_row) == newer.is_null(new_row);
@@ -78,7 +106,7 @@ class Diff final : public joining::MergeStage {
     }
   }
 
-  Batch flagged(Pairs& pairs) const {
+  Batch flagged(Pairs pairs) const {
     Selection flags(pairs.old_rows.size());
     for (size_t i = 0; i < flags.size(); ++i) {
       flags[i] = pairs.old_rows[i] == no_row ? Added : pairs.new_rows[i] == no_row ? Removed : Identical;

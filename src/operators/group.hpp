@@ -55,4 +55,8 @@ Stream append_group_results(Builder& builder, const Stream& input, const Groupin
 // all of a group's values, in the order of their keys.
 Stream group_all(Builder& builder, const Stream& input, const Grouping& grouping);
 
+// If `op` is from group_adjacent() and is given rows sorted by `key`: an operator that gives the same from the rows
+// before that sort. Else null.
+std::unique_ptr<Operator> group_without_sort(const Operator& op, const Key& key, const RunContext& run);
+
 }  // namespace samovar

@@ -2,7 +2,7 @@
 
 #include "data/column_builder.hpp"
 #include "expr/functions/logic.hpp"
-#include "operators/key_numbering.hpp"
+#include "operators/hashing/key_numbering.hpp"
 #include "operators/key_runs.hpp"
 #include "operators/project.hpp"
 #include "operators/route.hpp"
@@ -10,6 +10,8 @@
 
 namespace samovar {
 namespace {
+
+using namespace hashing;
 
 // Passes rows on with one more field, which follows from their keys.
 class KeyedStage : public Stage, public Shaped {
@@ -174,8 +176,8 @@ Stream mark_firsts(Builder& builder, const Stream& input, const Key& key);
 // Adds whether a row is the first with its key.
 class MarkFirsts final : public KeyedStage {
  public:
-  MarkFirsts(const Key& key, const ValueSettings& settings, std::vector<Type> types)
-      : KeyedStage(key, settings), types_(std::move(types)) {}
+  MarkFirsts(const Key& key, const RunContext& run, std::vector<Type> types)
+      : KeyedStage(key, run.values), run_(run), types_(std::move(types)) {}
 
   std::string describe() const override { return "find the first row of each " + samovar::describe(parts_); }
 
@@ -188,56 +190,64 @@ class MarkFirsts final : public KeyedStage {
 
   void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
     parcel.columns.insert(parcel.columns.begin(), Evaluation(parcel, errors)(key_));
+    KeyNumbering::prepare(parcel, run_, 0);
   }
 
   void run(Ports& ports) override {
-    TableMemory memory(ports.run().memory);
+    TableMemory memory(run_.memory);
     std::optional<OrderRestorer> results;
-    KeyNumbering keys(0, memory, ports);
-    const BatchSource source = with_places(ports, 0);
-    while (std::optional<Batch> batch = source()) {
-      const size_t rows = batch->rows;
-      Batch marked = mark(*std::move(batch), keys);
-      // Rows that follow one that went to disk must wait for it.
-      if (marked.rows < rows && !results) results.emplace(types_, ports);
-      if (results) {
-        results->add(std::move(marked));
-      } else {
-        marked.columns.pop_back();
-        ports.emit(std::move(marked));
-      }
-    }
-    if (const auto overflow = keys.finish(); results) {
-      mark_parts(*overflow, 1, memory, *results, ports);
-      results->emit();
-    }
+    mark(with_places(rounds_of(ports, 0)), 0, memory, results, ports);
+    if (results) results->emit();
   }
 
  private:
-  // From the key, the fields and the place to the fields, the mark and the place.
-  static Batch mark(Batch batch, KeyNumbering& keys) {
-    size_t next = keys.size();
-    const Selection numbers = keys.number(batch, 0);
-    ColumnBuilder<bool> is_first(batch.rows);
-    for (size_t row = 0; row < batch.rows; ++row) {
-      is_first.set(row, numbers[row] == next);
-      next += numbers[row] == next ? 1 : 0;
+  enum class Mark : uint8_t { Spilled, First, Repeat };
+  using Marks = std::vector<Mark>;
+
+  // Once a row has gone to disk, those that follow must wait for it in `results`.
+  void mark(const Rounds& rounds, size_t level, TableMemory& memory, std::optional<OrderRestorer>& results,
+            Ports& ports) const {
+    KeyNumbering keys(level, memory, ports);
+    for (Round round; !(round = rounds()).empty();) {
+      std::vector<Marks> marks;
+      for (const Parcel& parcel : round) marks.emplace_back(parcel.rows);
+      keys.number(round, 0, [&](const KeyNumbering::Share& share) {
+        Mark* const out = marks[share.batch].data();
+        for (size_t i = 0, next = share.keys_before; i < share.rows.size(); ++i) {
+          out[share.rows[i]] = share.numbers[i] == next ? Mark::First : Mark::Repeat;
+          next += share.numbers[i] == next ? 1 : 0;
+        }
+      });
+      if (keys.has_overflowed() && !results) results.emplace(types_, ports);
+      if (results) results->add(round.size(), [&](size_t i) { return marked(round[i], marks[i]); });
+      for (size_t i = 0; !results && i < round.size(); ++i) {
+        ports.emit_later([batch = Batch(std::move(round[i])), marks = std::move(marks[i])](Output& output) {
+          (output.ports[0] = marked(batch, marks)).columns.pop_back();
+        });
+      }
     }
+    const std::unique_ptr<Partitions> parts = keys.finish();
+    for (size_t part = 0; parts && part < Partitions::count; ++part) {
+      memory.empty_table();
+      mark(KeyNumbering::read(*parts, part, run_, level + 1), level + 1, memory, results, ports);
+    }
+  }
+
+  // From the key, the fields and the place to the fields, the mark and the place.
+  static Batch marked(Batch batch, const Marks& marks) {
+    ColumnBuilder<bool> is_first(batch.rows);
+    for (size_t row = 0; row < batch.rows; ++row) is_first.set(row, marks[row] == Mark::First);
     batch.columns.erase(batch.columns.begin());
     batch.columns.insert(batch.columns.end() - 1, is_first.finish());
-    return batch;
-  }
-
-  static void mark_parts(Partitions& parts, size_t level, TableMemory& memory, OrderRestorer& results, Ports& ports) {
-    for (size_t part = 0; part < Partitions::count; ++part) {
-      memory.empty_table();
-      KeyNumbering keys(level, memory, ports);
-      const BatchSource source = parts.read(part);
-      while (std::optional<Batch> batch = source()) results.add(mark(*std::move(batch), keys));
-      if (const auto overflow = keys.finish()) mark_parts(*overflow, level + 1, memory, results, ports);
+    if (std::ranges::count(marks, Mark::Spilled) == 0) return batch;
+    Selection kept;
+    for (RowIndex row = 0; row < batch.rows; ++row) {
+      if (marks[row] != Mark::Spilled) kept.push_back(row);
     }
+    return batch.select(kept);
   }
 
+  const RunContext& run_;
   const std::vector<Type> types_;
 };
 
@@ -245,7 +255,7 @@ Stream mark_firsts(Builder& builder, const Stream& input, const Key& key) {
   Schema schema = input.schema;
   schema.append({"is_first", Type::Boolean});
   Stream marked =
-      builder.add(std::make_unique<MarkFirsts>(key, builder.settings(), schema.storage_types()), {input}, schema);
+      builder.add(std::make_unique<MarkFirsts>(key, builder.run(), schema.storage_types()), {input}, schema);
   marked.order = input.order;
   return marked;
 }

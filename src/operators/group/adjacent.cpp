@@ -31,6 +31,9 @@ class GroupAdjacent final : public grouping::GroupStage, public Shaped {
     return runs;
   }
 
+  // Null unless there is one row for each group.
+  const Grouping* grouping() const { return passed_ ? nullptr : &grouping_; }
+
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     for (ColumnIndex i = 0; passed_ && i < passed_->size(); ++i) {
       arguments_.push_back(wanted[0][i] ? column_at(*passed_, i) : null_of((*passed_)[i].storage()));
@@ -129,7 +132,30 @@ std::vector<SortedColumn> order_after(const Stream& input, const Grouping& group
   return order;
 }
 
+// Whether rows that are equal by one key are equal by the other.
+bool implies(const Key& key, const Key& other) {
+  const auto ascending = [](const Key& parts) {
+    std::vector<SortedColumn> columns = order_of(parts);
+    for (SortedColumn& column : columns) column.ordering.descending = false;
+    return columns;
+  };
+  const std::vector<SortedColumn> known = ascending(key), asked = ascending(other);
+  return asked.size() == other.size() &&
+         std::ranges::all_of(asked, [&](const SortedColumn& column) { return std::ranges::count(known, column) > 0; });
+}
+
 }  // namespace
+
+// The sort is stable, so each group gets its rows in the same order.
+std::unique_ptr<Operator> group_without_sort(const Operator& op, const Key& key, const RunContext& run) {
+  const auto* adjacent = dynamic_cast<const GroupAdjacent*>(&op);
+  const Grouping* groups = adjacent == nullptr ? nullptr : adjacent->grouping();
+  if (groups == nullptr || !implies(key, groups->key) || !implies(groups->key, key) ||
+      std::ranges::any_of(groups->aggregates, grouping::collects)) {
+    return nullptr;
+  }
+  return grouping::make_hashed({key, groups->aggregates, groups->always_one_row}, run, true);
+}
 
 Stream group_adjacent(Builder& builder, const Stream& input, const Grouping& grouping) {
   Stream output = grouping::add_group_stage(

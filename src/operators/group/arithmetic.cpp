@@ -19,6 +19,11 @@ class Count final : public WithStates<int64_t> {
   }
 };
 
+[[noreturn]] void refuse_overflow(const Aggregate& aggregate, int64_t sum, int64_t value) {
+  throw invalid("field {}: {} + {} is too large for an Integer. Change the field to BigNumber first",
+                shown(aggregate.field.name), sum, value);
+}
+
 template <class T>
 struct Total {
   T sum{};
@@ -27,8 +32,7 @@ struct Total {
   void add(const T& value, const Aggregate& aggregate) {
     if constexpr (std::is_same_v<T, int64_t>) {
       if (const int64_t before = sum; __builtin_add_overflow(before, value, &sum)) [[unlikely]] {
-        throw invalid("field {}: {} + {} is too large for an Integer. Change the field to BigNumber first",
-                      shown(aggregate.field.name), before, value);
+        refuse_overflow(aggregate, before, value);
       }
     } else {
       sum = count == 0 ? value : sum + value;
@@ -50,7 +54,7 @@ class Sum final : public WithStates<Total<T>> {
   void add(const Input& input, size_t group_count) override {
     const ColumnView<T> values = input.values.view<T>();
     this->each_row(input, group_count, false,
-                   [&](Total<T>& total, size_t row) { total.add(values[row], this->aggregate_); });
+                   [values, this](Total<T>& total, size_t row) { total.add(values[row], this->aggregate_); });
   }
   Column result(size_t first, size_t count) const override {
     const bool as_average = this->aggregate_.function == Aggregation::Average;

@@ -63,9 +63,9 @@ class Folding final : public WithStates<std::vector<ColumnPart>> {
       if (!input.values.is_null(row)) rows.push_back(row);
     }
     const Column values = gather(input.values, rows);
-    states_.resize(group_count);
+    start_groups(group_count);
     for (size_t i = 0; i < rows.size(); ++i) {
-      std::vector<ColumnPart>& parts = states_[input.groups[rows[i]]];
+      std::vector<ColumnPart>& parts = state(input.groups[rows[i]]);
       if (i == 0 || input.groups[rows[i]] != input.groups[rows[i - 1]]) parts.push_back({values.from_row(i), 0});
       ++parts.back().rows;
     }
@@ -73,7 +73,7 @@ class Folding final : public WithStates<std::vector<ColumnPart>> {
   Column result(size_t first, size_t count) const override {
     std::vector<ColumnPart> results(count, {Column(aggregate_.field.type), 1});
     for (size_t i = 0; i < count; ++i) {
-      const std::vector<ColumnPart>& parts = states_[first + i];
+      const std::vector<ColumnPart>& parts = state(first + i);
       size_t rows = 0;
       for (const ColumnPart& part : parts) rows += part.rows;
       if (rows > 0) results[i].column = aggregate_.fold(concatenate(aggregate_.subject->type, parts), rows);

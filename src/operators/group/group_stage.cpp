@@ -4,41 +4,50 @@
 
 namespace samovar::grouping {
 
-Accumulators::Accumulators(const std::vector<Aggregate>& aggregates, bool gets_one_batch)
-    : declared_(aggregates.size()) {
-  for (const Aggregate& aggregate : aggregates)
-    all_.push_back(gets_one_batch ? make_for_one_batch(aggregate) : make_accumulator(aggregate));
+Accumulators::Accumulators(const std::vector<Aggregate>& aggregates, bool gets_one_batch) {
+  for (const Aggregate& aggregate : aggregates) {
+    const ColumnIndex values = 1 + (2 * all_.size());
+    all_.push_back({gets_one_batch ? make_for_one_batch(aggregate) : make_accumulator(aggregate), values, values + 1});
+    all_.back().accumulator->place_in(table_);
+  }
 }
 
-void Accumulators::also_pick(const Aggregate& aggregate) { all_.push_back(make_picker(aggregate)); }
-
-Input Accumulators::input(size_t index, const Batch& batch, std::span<const RowIndex> groups) const {
-  if (index >= declared_) return {batch.columns.back(), batch.columns.back(), groups};
-  return {batch.columns[1 + (2 * index)], batch.columns[2 + (2 * index)], groups};
-}
+void Accumulators::also_pick(ColumnIndex column, Type type) { all_.push_back({make_first_row(type), column, column}); }
 
 void Accumulators::add(const Batch& batch, std::span<const RowIndex> groups, size_t group_count) {
-  for (size_t i = 0; i < all_.size(); ++i) all_[i]->add(input(i, batch, groups), group_count);
+  table_.grow(groups_ = group_count);
+  const Buffer memory(groups.size() * sizeof(char*));
+  const std::span states(memory.as<char*>(), groups.size());
+  const size_t last_byte = std::max<size_t>(table_.stride(), 1) - 1;
+  for (size_t row = 0; row < groups.size(); ++row) {
+    char* const state = table_.of(groups[row]);
+    states[row] = state;
+    __builtin_prefetch(state);
+    __builtin_prefetch(state + last_byte);
+  }
+  for (const auto& [accumulator, values, keys] : all_) {
+    accumulator->add({batch.columns[values], batch.columns[keys], groups, states}, group_count);
+  }
 }
 
 Batch Accumulators::results(size_t first_group, size_t count) const {
   Batch batch{count};
-  for (const auto& accumulator : all_) batch.columns.push_back(accumulator->result(first_group, count));
+  for (const Member& member : all_) batch.columns.push_back(member.accumulator->result(first_group, count));
   return batch;
 }
 
 std::vector<Column> Accumulators::for_rows(const Batch& batch, std::span<const RowIndex> groups, const Batch& results) {
   std::vector<Column> columns;
-  for (size_t i = 0; i < all_.size(); ++i) {
-    const std::optional<Column> running = all_[i]->running(input(i, batch, groups));
-    columns.push_back(running ? *running : gather(results.columns[i], groups));
+  for (const auto& [accumulator, values, keys] : all_) {
+    const std::optional<Column> running = accumulator->running({batch.columns[values], batch.columns[keys], groups});
+    columns.push_back(running ? *running : gather(results.columns[columns.size()], groups));
   }
   return columns;
 }
 
 size_t Accumulators::bytes() const {
-  size_t sum = 0;
-  for (const auto& accumulator : all_) sum += accumulator->bytes();
+  size_t sum = groups_ * table_.stride();
+  for (const Member& member : all_) sum += member.accumulator->bytes();
   return sum;
 }
 

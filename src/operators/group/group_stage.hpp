@@ -8,20 +8,27 @@ namespace samovar::grouping {
 class Accumulators {
  public:
   explicit Accumulators(const std::vector<Aggregate>& aggregates, bool gets_one_batch = false);
+  Accumulators(const Accumulators&) = delete;
+  Accumulators& operator=(const Accumulators&) = delete;
 
-  // Adds one that picks from the batch's last column.
-  void also_pick(const Aggregate& aggregate);
+  // Adds a result with this column's value in each group's first row.
+  void also_pick(ColumnIndex column, Type type);
   void add(const Batch& batch, std::span<const RowIndex> groups, size_t group_count);
   Batch results(size_t first_group, size_t count) const;
   // The aggregates for each row, once all were added. `results` are those of all groups.
   std::vector<Column> for_rows(const Batch& batch, std::span<const RowIndex> groups, const Batch& results);
+  size_t groups() const { return groups_; }
   size_t bytes() const;
 
  private:
-  Input input(size_t index, const Batch& batch, std::span<const RowIndex> groups) const;
+  struct Member {
+    std::unique_ptr<Accumulator> accumulator;
+    ColumnIndex values, keys;
+  };
 
-  size_t declared_;
-  std::vector<std::unique_ptr<Accumulator>> all_;
+  StateTable table_;
+  std::vector<Member> all_;
+  size_t groups_ = 0;
 };
 
 class GroupStage : public Stage {
@@ -39,6 +46,9 @@ class GroupStage : public Stage {
   const Grouping grouping_;
   std::vector<Expr> arguments_;
 };
+
+// Gives the groups in the order of their keys, or else of their first rows.
+std::unique_ptr<GroupStage> make_hashed(const Grouping& grouping, const RunContext& run, bool in_key_order);
 
 Stream add_group_stage(Builder& builder, std::unique_ptr<GroupStage> stage, const Stream& input,
                        const Grouping& grouping, Schema before = {});

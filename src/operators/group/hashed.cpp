@@ -1,23 +1,25 @@
 #include <algorithm>
 
 #include "operators/group/group_stage.hpp"
-#include "operators/key_numbering.hpp"
+#include "operators/hashing/key_numbering.hpp"
 #include "operators/shape.hpp"
 #include "operators/sort.hpp"
 
 namespace samovar {
+namespace grouping {
 namespace {
 
-using grouping::Accumulators;
+using namespace hashing;
 
-class GroupHashed final : public grouping::GroupStage, public Shaped {
+class GroupHashed final : public GroupStage, public Shaped {
  public:
-  using GroupStage::GroupStage;
+  GroupHashed(const Grouping& grouping, const RunContext& run, bool in_key_order)
+      : GroupStage(grouping, run.values), run_(run), in_key_order_(in_key_order) {}
 
-  std::string describe() const override { return described("group"); }
+  std::string describe() const override { return described(in_key_order_ ? "group, then sort the groups," : "group"); }
 
   Shape shape() const override {
-    if (grouping_.always_one_row) return {};
+    if (grouping_.always_one_row || in_key_order_) return {};
     const auto with_places = [grouping = grouping_](Builder& builder, const std::vector<Stream>& inputs) {
       Grouping placed = grouping;
       const Expr place = column_at(inputs[0].schema, inputs[0].schema.size() - 1);
@@ -29,72 +31,98 @@ class GroupHashed final : public grouping::GroupStage, public Shaped {
 
   void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override {
     GroupStage::prepare(input, parcel, errors);
-    if (errors.empty()) parcel.origins = Column(Type::Integer);
+    if (!errors.empty()) return;
+    parcel.origins = Column(Type::Integer);
+    KeyNumbering::prepare(parcel, run_, 0);
   }
 
   void run(Ports& ports) override {
-    TableMemory memory(ports.run().memory);
-    Pass pass = aggregate(with_places(ports, 0), 0, memory, ports);
-    if (pass.groups == 0) emit_if_always_one_row(ports);
-    const size_t step = ports.run().batch_rows;
-    for (size_t first = 0; first < pass.groups; first += step) {
-      ports.emit_later([states = pass.states, first, count = std::min(step, pass.groups - first)](Output& output) {
-        output.ports[0] = states->results(first, count);
-      });
-    }
-    if (!pass.overflow) return;
-    pass.states = nullptr;
     std::vector<Type> types;
     for (const Aggregate& aggregate : grouping_.aggregates) types.push_back(aggregate.field.type);
-    OrderRestorer results(types, ports);
-    aggregate_parts(*pass.overflow, 1, memory, results, ports);
-    results.emit();
+    TableMemory memory(run_.memory);
+    std::optional<OrderRestorer> results;
+    const auto sorted = [&]() -> OrderRestorer& { return results ? *results : results.emplace(types, ports); };
+    aggregate(in_key_order_ ? rounds_of(ports, 0) : with_places(rounds_of(ports, 0)), 0, memory, sorted, ports);
+    if (results) results->emit();
   }
 
  private:
-  struct Pass {
-    std::shared_ptr<Accumulators> states;
-    size_t groups = 0;
-    std::unique_ptr<Partitions> overflow;
+  using Shards = std::deque<Accumulators>;
+  // Some of a shard's groups.
+  struct Piece {
+    const Accumulators* shard;
+    size_t first, count;
+    Batch rows() const { return shard->results(first, count); }
   };
 
-  Pass aggregate(const BatchSource& source, size_t level, TableMemory& memory, Ports& ports) const {
-    const auto states = std::make_shared<Accumulators>(grouping_.aggregates);
-    if (level > 0) states->also_pick(first_place_);
+  void aggregate(const Rounds& rounds, size_t level, TableMemory& memory, const std::function<OrderRestorer&()>& sorted,
+                 Ports& ports) const {
     KeyNumbering keys(level, memory, ports);
-    while (std::optional<Batch> batch = source()) {
-      const Selection groups = keys.number(*batch, states->bytes());
-      states->add(*batch, groups, keys.size());
+    // One table has its groups in the order of their first rows, and all that are spilled come later.
+    const bool needs_sorting = in_key_order_ || level > 0 || keys.shards() > 1;
+    auto shards = std::make_shared<Shards>();
+    while (shards->size() < keys.shards()) {
+      Accumulators& shard = shards->emplace_back(grouping_.aggregates);
+      if (needs_sorting)
+        in_key_order_ ? shard.also_pick(0, Type::Binary) : shard.also_pick(arguments_.size(), Type::Integer);
     }
-    return {states, keys.size(), keys.finish()};
-  }
+    for (Round round; !(round = rounds()).empty();) {
+      keys.number(round, bytes_of(*shards), [&](const KeyNumbering::Share& share) {
+        (*shards)[share.shard].add(some_of(round[share.batch], share.rows), share.numbers, share.keys_after);
+      });
+    }
+    const std::unique_ptr<Partitions> parts = keys.finish();
 
-  void aggregate_parts(Partitions& parts, size_t level, TableMemory& memory, OrderRestorer& results,
-                       Ports& ports) const {
-    const size_t step = ports.run().batch_rows;
-    for (size_t part = 0; part < Partitions::count; ++part) {
+    const std::vector<Piece> pieces = pieces_of(*shards);
+    if (pieces.empty() && level == 0) emit_if_always_one_row(ports);
+    if (needs_sorting) {
+      memory.shrink_to(bytes_of(*shards));
+      sorted().add(pieces.size(), [&](size_t i) { return pieces[i].rows(); });
+    } else {
+      for (const Piece& piece : pieces)
+        ports.emit_later([shards, piece](Output& output) { output.ports[0] = piece.rows(); });
+    }
+    shards = nullptr;
+    for (size_t part = 0; parts && part < Partitions::count; ++part) {
       memory.empty_table();
-      Pass pass = aggregate(parts.read(part), level, memory, ports);
-      for (size_t first = 0; first < pass.groups; first += step) {
-        results.add(pass.states->results(first, std::min(step, pass.groups - first)));
-      }
-      pass.states = nullptr;
-      if (pass.overflow) aggregate_parts(*pass.overflow, level + 1, memory, results, ports);
+      aggregate(KeyNumbering::read(*parts, part, run_, level + 1), level + 1, memory, sorted, ports);
     }
   }
 
-  const Aggregate first_place_{{"place", Type::Integer}, Aggregation::First, null_of(Type::Integer), true};
+  static size_t bytes_of(const Shards& shards) {
+    size_t bytes = 0;
+    for (const Accumulators& shard : shards) bytes += shard.bytes();
+    return bytes;
+  }
+
+  std::vector<Piece> pieces_of(const Shards& shards) const {
+    std::vector<Piece> pieces;
+    for (const Accumulators& shard : shards) {
+      for (size_t first = 0; first < shard.groups(); first += run_.batch_rows) {
+        pieces.push_back({&shard, first, std::min(run_.batch_rows, shard.groups() - first)});
+      }
+    }
+    return pieces;
+  }
+
+  const RunContext& run_;
+  const bool in_key_order_;
 };
 
 }  // namespace
+
+std::unique_ptr<GroupStage> make_hashed(const Grouping& grouping, const RunContext& run, bool in_key_order) {
+  return std::make_unique<GroupHashed>(grouping, run, in_key_order);
+}
+
+}  // namespace grouping
 
 Stream group_all(Builder& builder, const Stream& input, const Grouping& grouping) {
   // A state that grows cannot be kept within the budget by refusing new keys.
   if (grouping.key.empty() || std::ranges::any_of(grouping.aggregates, grouping::collects)) {
     return group_adjacent(builder, sort(builder, input, grouping.key), grouping);
   }
-  return grouping::add_group_stage(builder, std::make_unique<GroupHashed>(grouping, builder.settings()), input,
-                                   grouping);
+  return grouping::add_group_stage(builder, grouping::make_hashed(grouping, builder.run(), false), input, grouping);
 }
 
 }  // namespace samovar

@@ -1,3 +1,4 @@
+#include "base/large_vector.hpp"
 #include "operators/group/states.hpp"
 
 // The aggregates that pick one of a group's values.
@@ -23,6 +24,7 @@ struct Picked {
     is_set = true;
     is_null = values.is_null(row);
     if constexpr (std::is_same_v<T, Text>) {
+      if (value == values[row].view()) return 0;
       const size_t before = value.capacity();
       value = values[row].view();
       return value.capacity() == before ? 0 : value.capacity() - before + 32;
@@ -42,27 +44,74 @@ class Picker : public WithStates<Picked<T>> {
 
   void add(const Input& input, size_t group_count) override {
     const ColumnView<T> values = input.values.view<T>();
-    const Aggregate& aggregate = this->aggregate_;
-    if (aggregate.function == Aggregation::First && aggregate.with_nulls) return add_new_groups(input, group_count);
-    this->each_row(input, group_count, aggregate.with_nulls, [&](Picked<T>& picked, size_t row) {
-      if (aggregate.function == Aggregation::Last || !picked.is_set) this->more_bytes_ += picked.set(values, row);
+    const bool is_last = this->aggregate_.function == Aggregation::Last;
+    this->each_row(input, group_count, this->aggregate_.with_nulls, [&](Picked<T>& picked, size_t row) {
+      if (is_last || !picked.is_set) this->more_bytes_ += picked.set(values, row);
     });
   }
 
   Column result(size_t first, size_t count) const override {
     return this->template each_group<T>(first, count, [](const Picked<T>& picked) { return picked.get(); });
   }
+};
 
- private:
-  // The fields of a key: no other state is touched.
-  void add_new_groups(const Input& input, size_t group_count) {
+// The value in each group's first row, as for the fields of a key. No later row touches it.
+template <class T>
+class FirstRow final : public Accumulator {
+  static constexpr bool is_text = std::is_same_v<T, Text>;
+
+ public:
+  explicit FirstRow(Type type) : type_(type) {}
+
+  void add(const Input& input, size_t group_count) override {
+    const size_t first = nulls_.size();
+    Selection rows(group_count - first + 1, no_row);
+    size_t found = 0;
+    for (RowIndex row = 0; row < input.groups.size() && first + found < group_count; ++row) {
+      rows[found] = row;
+      found += input.groups[row] == first + found ? 1 : 0;
+    }
+    nulls_.resize(group_count, 1);
+    values_.resize(group_count);
     const ColumnView<T> values = input.values.view<T>();
-    size_t next = this->states_.size();
-    this->states_.resize(group_count);
-    for (size_t row = 0; row < input.groups.size() && next < group_count; ++row) {
-      if (input.groups[row] == next) this->more_bytes_ += this->states_[next++].set(values, row);
+    for (size_t i = 0; i < found; ++i) {
+      nulls_[first + i] = values.is_null(rows[i]);
+      if constexpr (is_text) {
+        const std::string_view text = values[rows[i]].view();
+        text_.insert(text_.end(), text.begin(), text.end());
+        values_[first + i] = text_.size();
+      } else {
+        values_[first + i] = values[rows[i]];
+      }
     }
   }
+
+  Column result(size_t first, size_t count) const override {
+    ColumnBuilder<T> out(count, type_);
+    for (size_t group = first; group < first + count; ++group) {
+      if (nulls_[group] != 0) {
+        out.set_null(group - first);
+      } else if constexpr (is_text) {
+        const size_t start = group == 0 ? 0 : values_[group - 1];
+        out.set(group - first, std::string_view(text_.data() + start, values_[group] - start));
+      } else {
+        out.set(group - first, values_[group]);
+      }
+    }
+    return out.finish();
+  }
+
+  // Growing holds two copies for a moment.
+  size_t bytes() const override { return ((values_.size() * (sizeof(Kept) + 1)) + text_.size()) * 3 / 2; }
+
+ private:
+  // For text, where it ends.
+  using Kept = std::conditional_t<is_text || std::is_same_v<T, bool>, size_t, T>;
+
+  Type type_;
+  LargeVector<Kept> values_;
+  LargeVector<uint8_t> nulls_;
+  LargeVector<char> text_;
 };
 
 // First or Last among the rows of one batch, so that no value need be copied.
@@ -99,8 +148,8 @@ class DirectExtreme final : public Picker<int64_t> {
   void add(const Input& input, size_t group_count) override {
     const ColumnView<int64_t> values = input.values.view<int64_t>();
     const auto rank = [](int64_t bits) { return IsNumber ? ordered_bits(std::bit_cast<double>(bits)) : bits; };
-    each_row(input, group_count, aggregate_.with_nulls, [&](Picked<int64_t>& best, size_t row) {
-      // Without a branch, which would wait for the state to arrive from memory.
+    each_row(input, group_count, aggregate_.with_nulls, [=](Picked<int64_t>& best, size_t row) {
+      // Without a branch, which could not be predicted.
       const int64_t value = values[row], old = best.value;
       const bool wins = (IsMaximum ? rank(value) > rank(old) : rank(value) < rank(old)) | !best.is_set;
       best.value = old ^ ((old ^ value) & -static_cast<int64_t>(wins));
@@ -154,7 +203,13 @@ std::unique_ptr<Accumulator> make_for_one_batch(const Aggregate& aggregate) {
   return picks_a_row ? std::make_unique<RowPicker>(aggregate) : make_accumulator(aggregate);
 }
 
+std::unique_ptr<Accumulator> make_first_row(Type type) {
+  return with_storage_type(
+      type, [&]<class T>() -> std::unique_ptr<Accumulator> { return std::make_unique<FirstRow<T>>(type); });
+}
+
 std::unique_ptr<Accumulator> make_picker(const Aggregate& aggregate) {
+  if (aggregate.function == Aggregation::First && aggregate.with_nulls) return make_first_row(aggregate.field.type);
   const Type type = aggregate.subject->type;
   if (is_extreme(aggregate) && compares_directly(type)) {
     return type == Type::Number ? make_direct_extreme<true>(aggregate) : make_direct_extreme<false>(aggregate);

@@ -1,60 +1,16 @@
 #include "data/column_builder.hpp"
-#include "data/key_table.hpp"
 #include "engine/rejects.hpp"
-#include "operators/join.hpp"
+#include "operators/hashing/overflow.hpp"
 #include "operators/join/cross_product.hpp"
-#include "operators/overflow.hpp"
+#include "operators/join/lookup_table.hpp"
 #include "operators/shape.hpp"
 
 namespace samovar {
 namespace {
 
-// A block of the table's rows, with their keys.
-struct KeyedRows {
-  Column keys;
-  PackedRows packed;
-};
-
-class Table {
- public:
-  explicit Table(Duplicates duplicates) : duplicates_(duplicates) {}
-
-  size_t bytes_with(const PackedRows& more) const {
-    return keys_.bytes_with(more.rows) + (2 * rows_.size() * sizeof(const char*)) + bytes_ + more.bytes.size();
-  }
-
-  void add(KeyedRows block) {
-    const char* row = block.packed.bytes.data();
-    for (const RowIndex number : keys_.insert(block.keys, block.packed.rows)) {
-      if (number == rows_.size()) {
-        rows_.push_back(row);
-      } else if (duplicates_ == Duplicates::LastWins) {
-        rows_[number] = row;
-      }
-      row += RowLayout::size_of(row);
-    }
-    bytes_ += block.packed.bytes.size();
-    blocks_.push_back(std::move(block.packed));
-  }
-
-  // Null where a key is not there.
-  std::vector<const char*> find(const Column& keys, size_t count) const {
-    const Selection numbers = keys_.find(keys, count);
-    std::vector<const char*> found(count);
-    for (size_t i = 0; i < count; ++i) found[i] = numbers[i] == no_row ? nullptr : rows_[numbers[i]];
-    return found;
-  }
-
-  // The row that counts for each key.
-  std::span<const char* const> rows() const { return rows_; }
-
- private:
-  Duplicates duplicates_;
-  KeyTable keys_;
-  LargeVector<const char*> rows_;
-  std::vector<PackedRows> blocks_;
-  size_t bytes_ = 0;
-};
+using namespace hashing;
+using joining::KeyedRows;
+using joining::LookupTable;
 
 Shape lookup_shape(const Key& main, const Key& table, Duplicates duplicates) {
   const auto with_places = [=](Builder& builder, const std::vector<Stream>& inputs) {
@@ -72,7 +28,7 @@ class LookupJoin final : public Stage, public Shaped {
         types_(std::move(types)),
         table_types_(table.stream.schema.storage_types()),
         duplicates_(duplicates),
-        memory_limit_(run.memory.limit()),
+        run_(run),
         shape_(lookup_shape(main.key, table.key, duplicates)) {}
 
   std::string describe() const override { return description_; }
@@ -81,7 +37,7 @@ class LookupJoin final : public Stage, public Shaped {
 
   void prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) override {
     joining::split_wanted(wanted[0], needed);
-    packer_ = std::make_unique<RowPacker>(table_types_, needed[1], memory_limit_);
+    packer_ = std::make_unique<RowPacker>(table_types_, needed[1], run_.memory.limit());
     for (size_t side = 0; side < 2; ++side) mark_columns({&keys_[side], 1}, needed[side]);
   }
 
@@ -89,80 +45,64 @@ class LookupJoin final : public Stage, public Shaped {
   void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override {
     if (input == 0) return;
     const Column keys = Evaluation(parcel, errors)(keys_[1]);
-    if (!errors.empty()) return;
-    parcel.origins = Column(Type::Integer);
-    parcel.prepared = std::make_shared<KeyedRows>(KeyedRows{keys, packer_->pack(keys, parcel)});
-    parcel.columns.clear();
+    if (errors.empty()) prepare_table_rows(parcel, keys, 0);
   }
 
   void run(Ports& ports) override {
-    TableMemory memory(ports.run().memory);
-    const Built built = build(
-        [&] {
-          const auto parcel = ports.read(1);
-          return parcel ? std::optional(std::move(parcel->prepared_as<KeyedRows>())) : std::nullopt;
-        },
-        0, memory, ports);
-    if (built.table) {
-      while (auto parcel = ports.read(0)) {
-        ports.emit_later([this, table = built.table, batch = Batch(*std::move(parcel))](Output& output) {
-          const Column keys = Evaluation(batch, output.errors)(keys_[0]);
-          if (output.errors.empty())
-            output.ports[0] = looked_up(batch, keys, table);
-          else
-            output.subject = batch;
-        });
-      }
-      return;
-    }
+    TableMemory memory(run_.memory);
+    const Built built = build(rounds_of(ports, 1), 0, memory, ports);
+    if (built.table) return look_up_in(built.table, ports);
     OrderRestorer results(types_, ports);
-    const BatchSource main = with_places(ports, 0);
-    const auto with_keys = [&] {
-      std::optional<Batch> batch = main();
-      if (!batch) return batch;
-      RowErrors errors;
-      batch->columns.insert(batch->columns.begin(), Evaluation(*batch, errors)(keys_[0]));
-      if (!errors.empty()) throw first_row_error(*batch, errors, ports.run().origins);
-      return batch;
-    };
-    join_in_parts(with_keys, *built.parts, 0, memory, results, ports);
+    Partitions main(0, 0, ports);
+    const Rounds rounds = with_places(rounds_of(ports, 0));
+    for (Round round; !(round = rounds()).empty();) {
+      main.add(round.size(), [&](size_t i) { return behind_keys(round[i]); });
+    }
+    join_parts(main, *built.parts, 1, memory, results, ports);
     results.emit();
   }
 
  private:
+  using Table = std::shared_ptr<const LookupTable>;
   // One or the other.
   struct Built {
-    std::shared_ptr<const Table> table;
+    Table table;
     std::unique_ptr<Partitions> parts;
   };
 
-  Built build(const std::function<std::optional<KeyedRows>()>& source, size_t level, TableMemory& memory,
-              Ports& ports) const {
+  void prepare_table_rows(Parcel& parcel, const Column& keys, size_t level) const {
+    parcel.origins = Column(Type::Integer);
+    KeyedRows block{keys, Deal(keys, parcel.rows, shard_count(run_, level)), packer_->pack(keys, parcel)};
+    block.rows.reserve(parcel.rows);
+    RowLayout::list_rows(block.packed.bytes, block.rows);
+    parcel.prepared = std::make_shared<KeyedRows>(std::move(block));
+    parcel.columns.clear();
+  }
+
+  Built build(const Rounds& rounds, size_t level, TableMemory& memory, Ports& ports) const {
     // No split helps a table that is mostly repeats of one key.
     constexpr size_t deepest_level = 4;
-    auto table = std::make_shared<Table>(duplicates_);
-    std::optional<KeyedRows> block;
-    while ((block = source())) {
-      if (!memory.resize(table->bytes_with(block->packed)) && !table->rows().empty() && level < deepest_level) break;
-      table->add(*std::move(block));
+    auto table = std::make_shared<LookupTable>(duplicates_, shard_count(run_, level));
+    Round round;
+    while (!(round = rounds()).empty()) {
+      if (!memory.resize(table->bytes_with(round)) && !table->empty() && level < deepest_level) break;
+      table->add(round, ports);
     }
-    if (!block) return {std::move(table), nullptr};
-    auto parts = std::make_unique<Partitions>(table_types_.size(), level, ports.run().spill_folder);
-    for (std::span<const char* const> rows = table->rows(); !rows.empty();) {
-      const size_t count = std::min(rows.size(), ports.run().batch_rows);
-      parts->add(packer_->unpack({rows.begin(), rows.begin() + count}, table, true));
-      rows = rows.subspan(count);
-    }
+    if (round.empty()) return {std::move(table), nullptr};
+    auto parts = std::make_unique<Partitions>(table_types_.size(), level, ports);
+    const auto held = table->rows(run_.batch_rows);
+    parts->add(held.size(), [&](size_t i) { return packer_->unpack({held[i].begin(), held[i].end()}, table, true); });
     table = nullptr;
-    for (; block; block = source()) {
-      std::vector<const char*> rows;
-      RowLayout::list_rows(block->packed.bytes, rows);
-      parts->add(packer_->unpack(std::move(rows), block->packed.owner, true));
+    for (; !round.empty(); round = rounds()) {
+      parts->add(round.size(), [&](size_t i) {
+        const auto& block = round[i].prepared_as<KeyedRows>();
+        return packer_->unpack(block.rows, block.packed.owner, true);
+      });
     }
     return {nullptr, std::move(parts)};
   }
 
-  Batch looked_up(Batch batch, const Column& keys, const std::shared_ptr<const Table>& table) const {
+  Batch looked_up(Batch batch, const Column& keys, const Table& table) const {
     std::vector<const char*> rows = table->find(keys, batch.rows);
     ColumnBuilder<bool> found(batch.rows);
     for (size_t row = 0; row < batch.rows; ++row) found.set(row, rows[row] != nullptr);
@@ -171,32 +111,47 @@ class LookupJoin final : public Stage, public Shaped {
     return batch;
   }
 
+  void look_up_in(const Table& table, Ports& ports) const {
+    while (auto parcel = ports.read(0)) {
+      ports.emit_later([this, table, batch = Batch(*std::move(parcel))](Output& output) {
+        const Column keys = Evaluation(batch, output.errors)(keys_[0]);
+        if (output.errors.empty())
+          output.ports[0] = looked_up(batch, keys, table);
+        else
+          output.subject = batch;
+      });
+    }
+  }
+
+  Batch behind_keys(Batch main) const {
+    RowErrors errors;
+    const Column keys = Evaluation(main, errors)(keys_[0]);
+    if (!errors.empty()) throw first_row_error(main, errors, run_.origins);
+    main.columns.insert(main.columns.begin(), keys);
+    return main;
+  }
+
   // The main rows are their key, their fields and their place.
-  void join_in_parts(const BatchSource& main, Partitions& table_parts, size_t level, TableMemory& memory,
-                     OrderRestorer& results, Ports& ports) const {
-    Partitions main_parts(0, level, ports.run().spill_folder);
-    while (std::optional<Batch> batch = main()) main_parts.add(*std::move(batch));
+  void join_parts(Partitions& main, Partitions& table, size_t level, TableMemory& memory, OrderRestorer& results,
+                  Ports& ports) const {
+    const auto prepare_part = [&](Parcel& parcel) { prepare_table_rows(parcel, Column(parcel.columns.back()), level); };
     for (size_t part = 0; part < Partitions::count; ++part) {
       memory.empty_table();
-      const BatchSource table_rows = table_parts.read(part), main_rows = main_parts.read(part);
-      const Built built = build(
-          [&] {
-            const std::optional<Batch> rows = table_rows();
-            return rows ? std::optional(KeyedRows{rows->columns.back(), packer_->pack(rows->columns.back(), *rows)})
-                        : std::nullopt;
-          },
-          level + 1, memory, ports);
+      const Built built = build(table.read(part, prepare_part), level, memory, ports);
+      const Rounds rounds = main.read(part);
       if (built.parts) {
-        join_in_parts(main_rows, *built.parts, level + 1, memory, results, ports);
+        Partitions smaller(0, level, ports);
+        for (Round round; !(round = rounds()).empty();) smaller.add(round.size(), [&](size_t i) { return round[i]; });
+        join_parts(smaller, *built.parts, level + 1, memory, results, ports);
         continue;
       }
-      while (const std::optional<Batch> batch = main_rows()) {
-        ports.throw_if_cancelled();
-        const std::vector<Column>& columns = batch->columns;
-        Batch joined = looked_up({batch->rows, {columns.begin() + 1, columns.end() - 1}, batch->origins},
-                                 columns.front(), built.table);
-        joined.columns.push_back(columns.back());
-        results.add(std::move(joined));
+      for (Round round; !(round = rounds()).empty();) {
+        results.add(round.size(), [&](size_t i) {
+          const auto& [rows, columns, origins] = static_cast<const Batch&>(round[i]);
+          Batch joined = looked_up({rows, {columns.begin() + 1, columns.end() - 1}, origins}, columns[0], built.table);
+          joined.columns.push_back(columns.back());
+          return joined;
+        });
       }
     }
   }
@@ -205,7 +160,7 @@ class LookupJoin final : public Stage, public Shaped {
   const std::array<Expr, 2> keys_;
   const std::vector<Type> types_, table_types_;
   const Duplicates duplicates_;
-  const size_t memory_limit_;
+  const RunContext& run_;
   const Shape shape_;
   std::unique_ptr<RowPacker> packer_;
 };

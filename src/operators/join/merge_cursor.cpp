@@ -34,6 +34,24 @@ void MergeCursor::refill() {
   for (const Field& field : schema_) batch.columns.emplace_back(field.storage());
 }
 
+std::pair<RowIndex, RowIndex> MergeCursor::rows_with(const Text& wanted) const {
+  const auto first_above = [&](int order) {
+    RowIndex low = row, high = batch.rows;
+    while (low < high) {
+      const RowIndex middle = low + ((high - low) / 2);
+      const bool is_above = std::clamp(compare_keys(key(middle), wanted), -1, 1) > order;
+      (is_above ? high : low) = is_above ? middle : middle + 1;
+    }
+    return low;
+  };
+  return {first_above(-1), first_above(0)};
+}
+
+KeyedBatch MergeCursor::take_until(RowIndex end) {
+  const RowIndex first = std::exchange(row, end);
+  return {batch.slice(first, end - first), key_column_.from_row(first)};
+}
+
 std::vector<Stream> sorted_inputs(Builder& builder, const Side& left, const Side& right) {
   return {sort(builder, left.stream, left.key), sort(builder, right.stream, right.key)};
 }

@@ -25,6 +25,10 @@ class MergeStage : public Stage, public Shaped {
   const std::array<Expr, 2> keys_;
 };
 
+struct KeyedBatch : Batch {
+  Column keys;
+};
+
 // A position in one input of a MergeStage.
 class MergeCursor {
  public:
@@ -35,6 +39,7 @@ class MergeCursor {
   bool has_row() const { return row < batch.rows; }
   bool needs_refill() const { return !has_row() && !ended_; }
   const Text& key(RowIndex index) const { return keys_[index]; }
+  const Text& last_key() const { return key(batch.rows - 1); }
   const Column& keys() const { return key_column_; }
   // The first row from the current one on that has another key, or the end of the batch.
   RowIndex end_of(const Text& wanted) const {
@@ -42,6 +47,10 @@ class MergeCursor {
     while (end < batch.rows && key(end) == wanted) ++end;
     return end;
   }
+
+  // Where the rows with a key start and end, among those that are left of the batch.
+  std::pair<RowIndex, RowIndex> rows_with(const Text& wanted) const;
+  KeyedBatch take_until(RowIndex end);
 
   // Negative if the next row in the order of keys is the left's, and 0 if both have it. One must have a row.
   static int order(const MergeCursor& left, const MergeCursor& right) {
