@@ -84,6 +84,7 @@ void add_document_options(CLI::App& command, Arguments& arguments) {
            "A Kettle file repository, by its name or its folder");
   add_text(command, "--charset", "NAME", session.charset, "The encoding of files that state none (default: UTF-8)");
   add_text(command, "--clover-version", "N", session.clover_version, "2.3 or 4.0 (default: by the graph's guiVersion)");
+  command.add_flag("--no-rewrites", session.without_rewrites, "Do each step's work as drawn; results are the same");
   add_text(command, "--locale", "NAME", session.locale, "For numbers and dates, such as ja_JP (default: en_US)");
 }
 

@@ -85,6 +85,7 @@ struct Plan {
   // What --capture and preview can show. The streams under one name are read one after another.
   std::vector<std::pair<std::string, std::vector<Stream>>> named_streams;
   bool counts_bytes = false;
+  std::vector<std::string> rewrites;  // For `explain`.
 };
 
 // Adds one step's operators to a plan. The functions of operators/ take one.

@@ -98,7 +98,7 @@ std::vector<Error> missing_files(const Plan& plan) {
 
 void prune_columns(Plan& plan) {
   for (Node& node : plan.nodes) {
-    for (Node::Port& port : node.outputs) port.wanted.assign(port.schema.size(), false);
+    for (Node::Port& port : node.outputs) port.wanted.assign(port.schema.size(), !plan.run.rewrites);
   }
   for (auto node = plan.nodes.rbegin(); node != plan.nodes.rend(); ++node) {
     if (!node->op) continue;
@@ -161,6 +161,7 @@ std::string explain(const Plan& plan) {
       if (!unread.empty()) text += "       not built, as nothing reads them: " + join(unread, ", ") + '\n';
     }
   }
+  if (!plan.rewrites.empty()) text += "\nRewritten:\n  " + join(plan.rewrites, "\n  ") + '\n';
   return text;
 }
 

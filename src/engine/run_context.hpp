@@ -26,6 +26,7 @@ struct Resources {
   size_t batch_rows;
   std::shared_ptr<db::Pool> connections;
   std::shared_ptr<const remote::Access> servers;
+  bool rewrites = true;  // If not, every step does all of its work as drawn.
 };
 
 // Numbers the files that rows come from. Thread-safe.

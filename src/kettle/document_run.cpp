@@ -162,9 +162,9 @@ std::vector<Parameter> declared_parameters(const XmlDocument& document) {
 
 Resources with_log(const Resources& resources, Log& log) {
   // Names every member, so that a new one cannot be forgotten here.
-  const auto& [old_log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections, servers] =
-      resources;
-  return {log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections, servers};
+  const auto& [old_log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections, servers,
+               rewrites] = resources;
+  return {log, pool, memory, values, path_maps, spill_folder, threads, batch_rows, connections, servers, rewrites};
 }
 
 Date current_time() {

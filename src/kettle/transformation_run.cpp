@@ -6,6 +6,7 @@
 #include "kettle/database_step.hpp"
 #include "kettle/log_tables.hpp"
 #include "kettle/transformation.hpp"
+#include "operators/rewrites.hpp"
 
 namespace samovar::kettle {
 namespace {
@@ -32,7 +33,7 @@ LineCounts line_counts(const XmlDocument& document, const std::vector<StepCounts
 
 std::vector<Error> finish_plan(Plan& plan, const std::function<void(Plan&)>& extend) {
   if (extend) extend(plan);
-  prune_columns(plan);
+  optimise(plan);
   return missing_files(plan);
 }
 

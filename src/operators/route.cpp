@@ -11,6 +11,10 @@ class Route final : public Transform, public Shaped {
  public:
   explicit Route(std::vector<Expr> conditions) : conditions_(std::move(conditions)) {}
 
+  bool may_fail() const {
+    return std::ranges::any_of(conditions_, [](const Expr& condition) { return condition->may_fail; });
+  }
+
   std::string describe() const override {
     std::vector<std::string> lines;
     lines.reserve(conditions_.size());
@@ -64,6 +68,11 @@ Batch select_wanted(const Batch& batch, std::span<const RowIndex> rows, const Co
     result.columns.push_back(wanted[i] ? gather(batch.columns[i], rows) : Column(batch.columns[i].type()));
   }
   return result;
+}
+
+bool routes_without_failing(const Operator& op) {
+  const auto* route = dynamic_cast<const Route*>(&op);
+  return route != nullptr && !route->may_fail();
 }
 
 Routes route(Builder& builder, const Stream& input, std::vector<Expr> conditions) {

@@ -15,6 +15,9 @@ Routes route(Builder& builder, const Stream& input, std::vector<Expr> conditions
 
 Stream filter(Builder& builder, const Stream& input, Expr condition);
 
+// Whether `op` is from one of these two, and no condition of it can fail.
+bool routes_without_failing(const Operator& op);
+
 // The selected rows of a batch, building only the wanted columns.
 Batch select_wanted(const Batch& batch, std::span<const RowIndex> rows, const ColumnSet& wanted);
 

@@ -17,6 +17,7 @@ class Sort final : public Stage, public Shaped {
         key_(encode_key(key, run.values)),
         memory_limit_(run.memory.limit()) {}
 
+  const Key& key() const { return parts_; }
   std::string describe() const override { return "sort by " + samovar::describe(parts_); }
 
   Shape shape() const override { return {.kind = Shape::Kind::Sort, .keys = {parts_}}; }
@@ -66,6 +67,11 @@ class Sort final : public Stage, public Shaped {
 };
 
 }  // namespace
+
+const Key* sort_key_of(const Operator& op) {
+  const auto* sort = dynamic_cast<const Sort*>(&op);
+  return sort == nullptr ? nullptr : &sort->key();
+}
 
 std::vector<SortedColumn> order_of(const Key& key) {
   std::vector<SortedColumn> order;

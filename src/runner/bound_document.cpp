@@ -3,6 +3,7 @@
 #include "clover/fed_graph.hpp"
 #include "engine/plan_passes.hpp"
 #include "kettle/transformation.hpp"
+#include "operators/rewrites.hpp"
 
 namespace samovar {
 namespace {
@@ -82,7 +83,7 @@ void BoundDocument::extend(const std::function<void(Plan&)>& addition) {
 }
 
 void BoundDocument::finish() {
-  if (problems_.empty()) record_problems([&] { prune_columns(*plan_); });
+  if (problems_.empty()) record_problems([&] { optimise(*plan_); });
   record_problems([&] {
     for (Error& problem : missing_files(*plan_)) {
       const auto is_same = [&](const Error& known) { return known.describe() == problem.describe(); };

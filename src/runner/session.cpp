@@ -63,6 +63,7 @@ Session::Session(const SessionOptions& options, Log& log)
                  .batch_rows = options.batch_rows > 0 ? options.batch_rows : usual_batch_rows,
                  .connections = std::make_shared<db::Pool>(),
                  .servers = std::make_shared<remote::Access>(
-                     log, [this](const std::string& name) { return variables_.get(name); })} {}
+                     log, [this](const std::string& name) { return variables_.get(name); }),
+                 .rewrites = !options.without_rewrites && !variables_.is_on("SAMOVAR_NO_REWRITES")} {}
 
 }  // namespace samovar

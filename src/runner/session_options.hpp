@@ -10,6 +10,7 @@ struct SessionOptions {
   std::string memory;  // Such as 512M.
   size_t threads = 0;
   size_t batch_rows = 0;
+  bool without_rewrites = false;
   std::vector<std::string> path_maps;
   size_t memory_shares = 1;  // How many processes divide the default budget.
   std::string charset, locale, zone;

@@ -8,6 +8,7 @@
 #include "operators/generate.hpp"
 #include "operators/pacing.hpp"
 #include "operators/project.hpp"
+#include "operators/rewrites.hpp"
 #include "operators/route.hpp"
 #include "operators/sequential.hpp"
 
@@ -113,13 +114,13 @@ class RunGraphs final : public Stage {
   std::vector<Error> problems_of(const std::string& name, const NamedValues& values, Log& log, Ports& ports) const {
     const RunContext& parent = ports.run();
     RunContext context({log, parent.pool, parent.memory, parent.values, parent.path_maps, parent.spill_folder,
-                        parent.threads, parent.batch_rows, parent.connections});
+                        parent.threads, parent.batch_rows, parent.connections, parent.servers, parent.rewrites});
     try {
       const XmlDocument document = XmlDocument::load(parameters_.path(name));
       if (document.root.name != "Graph") throw invalid("{} is no Clover graph", shown(name));
       Plan plan(context);
       if (auto problems = plan_graph(document, parameters_.root(), values, plan); !problems.empty()) return problems;
-      prune_columns(plan);
+      optimise(plan);
       std::vector<Error> problems = missing_files(plan);
       if (!problems.empty()) return problems;
       run_until_cancelled(ports, [&](const std::stop_token& stop) {
