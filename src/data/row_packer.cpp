@@ -16,7 +16,7 @@ RowLayout layout_with_key(std::vector<Type> types, ColumnSet kept) {
 
 RowPacker::RowPacker(std::vector<Type> types, ColumnSet kept, size_t memory_limit)
     : layout_(layout_with_key(std::move(types), std::move(kept))),
-      largest_slab_(std::min(memory_limit / 32, (size_t{8} << 20) - Buffer::padding)) {}
+      largest_slab_(std::bit_floor(std::clamp<size_t>(memory_limit / 32, 1024, 8 << 20)) - Buffer::padding) {}
 
 PackedRows RowPacker::pack(const Column& keys, const Batch& batch) {
   Batch keyed = batch;
@@ -25,7 +25,7 @@ PackedRows RowPacker::pack(const Column& keys, const Batch& batch) {
   std::unique_lock lock(mutex_);
   std::shared_ptr<Buffer> slab = slab_.lock();
   if (!slab || used_ + room > slab->size()) {
-    slab_ = slab = std::make_shared<Buffer>(std::max(room, std::min(4 * total_, largest_slab_)));
+    slab_ = slab = std::make_shared<Buffer>(std::max(room, total_ > largest_slab_ / 8 ? largest_slab_ : 4 * total_));
     used_ = 0;
   }
   char* out = slab->data() + std::exchange(used_, used_ + room);

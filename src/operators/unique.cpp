@@ -207,7 +207,7 @@ class MarkFirsts final : public KeyedStage {
   // Once a row has gone to disk, those that follow must wait for it in `results`.
   void mark(const Rounds& rounds, size_t level, TableMemory& memory, std::optional<OrderRestorer>& results,
             Ports& ports) const {
-    KeyNumbering keys(level, memory, ports);
+    KeyNumbering keys(level, {}, memory, ports);
     for (Round round; !(round = rounds()).empty();) {
       std::vector<Marks> marks;
       for (const Parcel& parcel : round) marks.emplace_back(parcel.rows);

@@ -57,7 +57,10 @@ class GroupHashed final : public GroupStage, public Shaped {
 
   void aggregate(const Rounds& rounds, size_t level, TableMemory& memory, const std::function<OrderRestorer&()>& sorted,
                  Ports& ports) const {
-    KeyNumbering keys(level, memory, ports);
+    ColumnSet kept;
+    for (const Expr& argument : arguments_)
+      kept.push_back(argument->kind != ExprNode::Kind::Constant || !argument->value.is_null(0));
+    KeyNumbering keys(level, std::move(kept), memory, ports);
     // One table has its groups in the order of their first rows, and all that are spilled come later.
     const bool needs_sorting = in_key_order_ || level > 0 || keys.shards() > 1;
     auto shards = std::make_shared<Shards>();

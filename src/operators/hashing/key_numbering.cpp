@@ -2,8 +2,8 @@
 
 namespace samovar::hashing {
 
-KeyNumbering::KeyNumbering(size_t level, TableMemory& memory, Ports& ports)
-    : level_(level), memory_(memory), ports_(ports), tables_(shard_count(ports.run(), level)) {}
+KeyNumbering::KeyNumbering(size_t level, ColumnSet kept, TableMemory& memory, Ports& ports)
+    : level_(level), kept_(std::move(kept)), memory_(memory), ports_(ports), tables_(shard_count(ports.run(), level)) {}
 
 void KeyNumbering::prepare(Parcel& parcel, const RunContext& run, size_t level) {
   parcel.prepared = std::make_shared<Deal>(parcel.columns[0], parcel.rows, shard_count(run, level));
@@ -25,7 +25,7 @@ bool KeyNumbering::has_room(const Round& round, size_t other_bytes) {
 }
 
 void KeyNumbering::number(const Round& round, size_t other_bytes, const std::function<void(const Share&)>& use) {
-  if (!overflow_ && !has_room(round, other_bytes)) overflow_ = std::make_unique<Partitions>(0, level_, ports_);
+  if (!overflow_ && !has_room(round, other_bytes)) overflow_ = std::make_unique<Partitions>(0, level_, ports_, kept_);
   std::vector<Selection> unknown(overflow_ ? round.size() * shards() : 0);
   ports_.parallel(shards(), [&](size_t shard) {
     KeyTable& table = tables_[shard];

@@ -16,7 +16,8 @@ class KeyNumbering {
     size_t keys_before, keys_after;
   };
 
-  KeyNumbering(size_t level, TableMemory& memory, Ports& ports);
+  // `kept` are the columns that go to disk, as for RowLayout.
+  KeyNumbering(size_t level, ColumnSet kept, TableMemory& memory, Ports& ports);
 
   // Each batch must have been through this, with the same level.
   static void prepare(Parcel& parcel, const RunContext& run, size_t level);
@@ -35,6 +36,7 @@ class KeyNumbering {
   bool has_room(const Round& round, size_t other_bytes);
 
   size_t level_;
+  ColumnSet kept_;
   TableMemory& memory_;
   Ports& ports_;
   std::vector<KeyTable> tables_;

@@ -24,20 +24,21 @@ void pack_in_order(Ports& ports, size_t batches, const MakeBatch& make, const Pa
 
 }  // namespace
 
-Partitions::Partitions(ColumnIndex key_column, size_t level, Ports& ports)
+Partitions::Partitions(ColumnIndex key_column, size_t level, Ports& ports, ColumnSet kept)
     : key_column_(key_column),
       level_(level),
       ports_(ports),
       most_bytes_at_once_(std::clamp(ports.run().memory.limit() / 32, usual_extent, 2 * count * usual_extent)),
-      file_(ports.run().spill_folder) {}
+      writer_(ports.run()),
+      kept_(std::move(kept)) {}
 
 Partitions::Block Partitions::packed(const Batch& batch) {
   std::call_once(has_layout_, [&] {
     std::vector<Type> types;
     for (const Column& column : batch.columns) types.push_back(column.type());
-    layout_.emplace(std::move(types));
+    layout_.emplace(std::move(types), kept_);
   });
-  const Deal deal(batch.columns[key_column_], batch.rows, count, level_ + 1);
+  const Deal deal(parts_of(batch.columns[key_column_], batch.rows), count);
   const Batch dealt = batch.select(deal.rows());
   Block block{Buffer(layout_->packed_size(dealt))};
   layout_->pack(dealt, block.bytes.data());
@@ -65,7 +66,7 @@ void Partitions::write(size_t part) {
   for (const Block& block : waiting_) {
     bytes += block.parts[part];
     if (bytes.empty() || (bytes.size() < usual_extent && &block != &waiting_.back())) continue;
-    parts_[part].push_back(file_.append(bytes));
+    parts_[part].push_back(writer_.write(bytes));
     bytes.clear();
   }
 }
@@ -81,13 +82,11 @@ Rounds Partitions::read(size_t part, std::function<void(Parcel&)> prepare) {
   flush();
   return [this, rest = std::span(parts_[part]), prepare = std::move(prepare)]() mutable {
     size_t taken = 0;
-    for (size_t bytes = 0; taken < rest.size() && 2 * bytes < most_bytes_at_once_;) bytes += rest[taken++].size;
+    for (size_t bytes = 0; taken < rest.size() && 4 * bytes < most_bytes_at_once_;) bytes += rest[taken++].extent.size;
     Round round(taken);
     ports_.parallel(taken, [&](size_t i) {
-      const auto bytes = std::make_shared<Buffer>(file_.read(rest[i]));
-      std::vector<const char*> rows;
-      RowLayout::list_rows(bytes->view(), rows);
-      round[i] = {layout_->unpack(std::move(rows), bytes)};
+      LoadedBlock block = rest[i].load();
+      round[i] = {layout_->unpack(std::move(block.rows), block.owner)};
       if (prepare) prepare(round[i]);
     });
     rest = rest.subspan(taken);

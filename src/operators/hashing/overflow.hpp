@@ -15,8 +15,11 @@ class Partitions {
  public:
   static constexpr size_t count = 32;
 
-  // A part that is split again needs a higher `level`.
-  Partitions(ColumnIndex key_column, size_t level, Ports& ports);
+  // A part that is split again needs a higher `level`. `kept` is as for RowLayout.
+  Partitions(ColumnIndex key_column, size_t level, Ports& ports, ColumnSet kept = {});
+
+  // The part that each row goes to.
+  Selection parts_of(const Column& keys, size_t rows) const { return holders_of(keys, rows, count, level_ + 1); }
 
   void add(size_t batches, const MakeBatch& make);
   // Ends the adding. `prepare` runs on the pool.
@@ -37,12 +40,13 @@ class Partitions {
   size_t level_;
   Ports& ports_;
   size_t most_bytes_at_once_;
-  SpillFile file_;
+  BlockWriter writer_;
+  ColumnSet kept_;
   std::once_flag has_layout_;
   std::optional<RowLayout> layout_;
   std::vector<Block> waiting_;
   size_t waiting_bytes_ = 0;
-  std::array<std::vector<SpillFile::Extent>, count> parts_;
+  std::array<std::vector<RowBlock>, count> parts_;
 };
 
 // Emits rows in the order of their last column, without that column. It holds integers or keys.

@@ -19,16 +19,15 @@ Selection holders_of(const Column& keys, size_t rows, size_t count, size_t salt)
   return holders;
 }
 
-Deal::Deal(const Column& keys, size_t rows, size_t count, size_t salt) : rows_(rows), ends_(count) {
+Deal::Deal(std::span<const RowIndex> holders, size_t count) : rows_(holders.size()), ends_(count) {
   if (count == 1) {
     std::iota(rows_.begin(), rows_.end(), 0);
-    ends_[0] = rows;
+    ends_[0] = holders.size();
     return;
   }
-  const Selection holders = holders_of(keys, rows, count, salt);
   for (const RowIndex holder : holders) ++ends_[holder];
   std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), RowIndex{0});
-  for (RowIndex row = 0; row < rows; ++row) rows_[ends_[holders[row]]++] = row;
+  for (RowIndex row = 0; row < holders.size(); ++row) rows_[ends_[holders[row]]++] = row;
 }
 
 std::span<const RowIndex> Deal::rows_of(size_t holder) const {

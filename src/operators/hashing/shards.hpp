@@ -16,7 +16,9 @@ Selection holders_of(const Column& keys, size_t rows, size_t count, size_t salt 
 // A batch's rows by their holder.
 class Deal {
  public:
-  Deal(const Column& keys, size_t rows, size_t count, size_t salt = 0);
+  Deal(std::span<const RowIndex> holders, size_t count);
+  // Among `count` shards.
+  Deal(const Column& keys, size_t rows, size_t count) : Deal(holders_of(keys, rows, count), count) {}
 
   // Holder after holder.
   const Selection& rows() const { return rows_; }

@@ -2,6 +2,15 @@
 
 namespace samovar::joining {
 
+void prepare_table_rows(Parcel& parcel, const Column& keys, RowPacker& packer, size_t shards) {
+  parcel.origins = Column(Type::Integer);
+  KeyedRows block{keys, hashing::Deal(keys, parcel.rows, shards), packer.pack(keys, parcel)};
+  block.rows.reserve(parcel.rows);
+  RowLayout::list_rows(block.packed.bytes, block.rows);
+  parcel.prepared = std::make_shared<KeyedRows>(std::move(block));
+  parcel.columns.clear();
+}
+
 size_t LookupTable::bytes_with(const hashing::Round& more) const {
   size_t bytes = bytes_;
   for (const Parcel& parcel : more) bytes += parcel.prepared_as<KeyedRows>().packed.bytes.size();

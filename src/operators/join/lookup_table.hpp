@@ -15,6 +15,9 @@ struct KeyedRows {
   std::vector<const char*> rows;
 };
 
+// Makes a batch KeyedRows, for a table with this many shards.
+void prepare_table_rows(Parcel& parcel, const Column& keys, RowPacker& packer, size_t shards);
+
 // Packed rows by their keys, one for each key.
 class LookupTable {
  public:

@@ -11,12 +11,20 @@ namespace {
 constexpr size_t most_runs = 64;
 constexpr size_t bytes_to_distribute_a_row = 16;
 
+std::vector<LateBucket> next_buckets(RunMerger& merger, size_t most) {
+  std::vector<LateBucket> buckets;
+  for (Bucket bucket; buckets.size() < most && !(bucket = merger.next()).rows.empty();) {
+    buckets.emplace_back([bucket = std::move(bucket)]() mutable { return std::move(bucket); });
+  }
+  return buckets;
+}
+
 }  // namespace
 
 Sorter::Sorter(std::shared_ptr<const RowPacker> packer, Ports& ports)
     : packer_(std::move(packer)), ports_(ports), memory_(std::make_shared<Reservation>(ports.run().memory)) {}
 
-// A bucket fits the L2 cache, and a block of every run fits a small part of the budget.
+// A bucket fits the L2 cache, and two blocks of every run fit a small part of the budget.
 size_t Sorter::bucket_rows() const {
   const size_t bytes = std::clamp<size_t>(ports_.run().memory.limit() / (8 * most_runs), 16 << 10, 192 << 10);
   return std::clamp<size_t>(bytes / ((all_bytes_ / std::max<size_t>(all_rows_, 1)) + 1), 1,
@@ -36,24 +44,27 @@ std::vector<LateBucket> Sorter::take_buckets() {
   return distribute(std::exchange(blocks_, {}), bucket_rows(), ports_, memory_);
 }
 
+void Sorter::write_run(const std::vector<LateBucket>& buckets, Run& run) {
+  const size_t first = run.size();
+  run.resize(first + buckets.size());
+  ports_.parallel(buckets.size(), [&](size_t i) { run[first + i] = write_block(buckets[i](), *writer_); });
+}
+
 void Sorter::spill() {
-  const std::vector<LateBucket> buckets = take_buckets();
-  Run run{runs_.empty() ? std::make_shared<SpillFile>(ports_.run().spill_folder) : runs_.back().file};
-  run.blocks.resize(buckets.size());
-  ports_.parallel(buckets.size(), [&](size_t i) { run.blocks[i] = write_block(buckets[i](), *run.file); });
-  runs_.push_back(std::move(run));
+  if (!writer_) writer_.emplace(ports_.run());
+  write_run(take_buckets(), runs_.emplace_back());
 }
 
 void Sorter::merge_until_few_runs() {
   while (runs_.size() > most_runs) {
     const std::vector<Run> old = std::exchange(runs_, {});
-    const auto file = std::make_shared<SpillFile>(ports_.run().spill_folder);
+    writer_.emplace(ports_.run());
     for (size_t first = 0; first < old.size(); first += most_runs) {
-      RunMerger merger({&old[first], std::min(most_runs, old.size() - first)}, bucket_rows());
-      Run& run = runs_.emplace_back(Run{file});
-      for (Bucket bucket = merger.next(); !bucket.rows.empty(); bucket = merger.next()) {
+      RunMerger merger({&old[first], std::min(most_runs, old.size() - first)}, bucket_rows(), ports_);
+      Run& run = runs_.emplace_back();
+      for (std::vector<LateBucket> some; !(some = next_buckets(merger, 8 * ports_.run().threads)).empty();) {
         ports_.throw_if_cancelled();
-        run.blocks.push_back(write_block(std::move(bucket), *file));
+        write_run(some, run);
       }
     }
   }
@@ -86,10 +97,8 @@ void Sorter::emit() {
   spill();
   static_cast<void>(memory_->resize(std::min(memory_->size(), ports_.run().memory.limit() / 4)));
   merge_until_few_runs();
-  RunMerger merger(runs_, bucket_rows());
-  for (Bucket bucket = merger.next(); !bucket.rows.empty(); bucket = merger.next()) {
-    emit([bucket = std::move(bucket)]() mutable { return std::move(bucket); });
-  }
+  RunMerger merger(runs_, bucket_rows(), ports_);
+  for (std::vector<LateBucket> one; !(one = next_buckets(merger, 1)).empty();) emit(std::move(one[0]));
 }
 
 }  // namespace samovar::sorting

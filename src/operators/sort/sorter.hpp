@@ -20,6 +20,7 @@ class Sorter {
  private:
   size_t bucket_rows() const;
   std::vector<LateBucket> take_buckets();
+  void write_run(const std::vector<LateBucket>& buckets, Run& run);
   void spill();
   void merge_until_few_runs();
   void emit(LateBucket bucket);
@@ -29,6 +30,7 @@ class Sorter {
   std::shared_ptr<Reservation> memory_;
   std::vector<PackedRows> blocks_;
   size_t held_bytes_ = 0, all_rows_ = 0, all_bytes_ = 0;
+  std::optional<BlockWriter> writer_;
   std::vector<Run> runs_;
 };
 
