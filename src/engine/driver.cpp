@@ -72,7 +72,7 @@ void Driver::stop_sources() {
 bool Driver::break_deadlock(const Driver& start, Inbox* full, std::vector<const Driver*>& visited) const {
   if (this == &start && !visited.empty()) {
     if (full == nullptr) return false;
-    full->limit = full->slots.size() + scheduler_.window_;
+    full->limit = scheduler_.window_ + (full->slots.size() < scheduler_.window_ ? 0 : full->slots.size());
     full->producer->wake_.notify_all();
     return true;
   }
@@ -170,8 +170,8 @@ Parcel Driver::take_front(Inbox& inbox, Lock& lock) {
   Inbox::Slot slot = std::move(inbox.slots.front());
   inbox.slots.pop_front();
   ++inbox.first;
-  if (inbox.slots.size() < scheduler_.window_) inbox.limit = scheduler_.window_;
-  const bool frees_producer = inbox.producer->filling_ == &inbox;
+  if (inbox.slots.size() < std::min(inbox.limit, scheduler_.window_)) inbox.limit = scheduler_.window_;
+  const bool frees_producer = inbox.producer->filling_ == &inbox && !inbox.is_full();
   lock.unlock();
   if (frees_producer) inbox.producer->wake_.notify_all();
   if (slot.state == State::Spooled) {
@@ -202,6 +202,7 @@ void Driver::emit_later(Work work) {
     if (full != downstream_.end() && run().cancelled && !(*full)->consumer->gets_only_rejects_) throw Cancelled();
     filling_ = full == downstream_.end() ? nullptr : *full;
     awaits_tasks_ = filling_ == nullptr;
+    if (filling_ != nullptr && filling_->limit == scheduler_.window_) filling_->limit -= scheduler_.burst_ - 1;
     wait(lock);
   }
   awaits_tasks_ = false;
@@ -218,7 +219,7 @@ void Driver::submit(std::function<void()> task, Lock& lock) {
     task();
     task = nullptr;
     const Lock done(scheduler_.mutex_);
-    if (--tasks_ == 0 || awaits_tasks_) wake_.notify_all();
+    if (--tasks_ == 0 || (awaits_tasks_ && tasks_ + scheduler_.burst_ <= scheduler_.window_)) wake_.notify_all();
     if (tasks_ == 0) scheduler_.came_to_rest_.notify_all();
   });
 }

@@ -1,6 +1,7 @@
 #include "engine/scheduler.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <thread>
 
 #include "engine/rejects.hpp"
@@ -183,9 +184,11 @@ void Scheduler::deliver(Inbox& inbox, Batch batch, uint64_t morsel) {
   }
   if (inbox.closed) return;
   inbox.slots[morsel - inbox.first] = std::move(slot);
-  const bool is_next = morsel == inbox.first;
+  // A pending slot is being worked on, and comes through here in its turn.
+  const bool is_due =
+      std::ranges::count(inbox.slots | std::views::take(burst_), State::Pending, &Inbox::Slot::state) == 0;
   lock.unlock();
-  if (is_next) inbox.consumer->wake_.notify_all();
+  if (is_due) inbox.consumer->wake_.notify_all();
 }
 
 }  // namespace samovar

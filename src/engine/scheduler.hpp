@@ -123,6 +123,8 @@ class Scheduler {
 
   Plan& plan_;
   const size_t window_;  // How many morsels a stage may be ahead.
+  // A busy stage is woken for this many at a time, as waking takes as long as some thousands of values.
+  const size_t burst_ = window_ / 2;
   std::deque<Driver> drivers_;
   std::vector<Driver*> driver_above_;  // By node: the driver whose morsels reach it.
   std::deque<Inbox> inboxes_;

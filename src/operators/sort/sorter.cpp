@@ -13,7 +13,9 @@ constexpr size_t bytes_to_distribute_a_row = 16;
 
 std::vector<LateBucket> next_buckets(RunMerger& merger, size_t most) {
   std::vector<LateBucket> buckets;
-  for (Bucket bucket; buckets.size() < most && !(bucket = merger.next()).rows.empty();) {
+  while (buckets.size() < most) {
+    Bucket bucket = merger.next();
+    if (bucket.rows.empty()) break;
     buckets.emplace_back([bucket = std::move(bucket)]() mutable { return std::move(bucket); });
   }
   return buckets;
