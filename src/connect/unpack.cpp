@@ -1,5 +1,6 @@
 #include "connect/unpack.hpp"
 
+#include <isa-l/igzip_lib.h>
 #include <unzip.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -48,44 +49,70 @@ class Unpacker : public ByteSource {
   uint64_t unpacked_ = 0;
 };
 
-// Several streams may follow each other.
+// Several streams may follow each other. ISA-L inflates three times as fast as zlib, but loses its place in a header
+// that arrives in pieces, so zlib reads those.
 class Gzip final : public Unpacker {
  public:
   Gzip(const FileSystem& files, const std::string& path) : Unpacker(files, path, "gzip") {
     constexpr int with_gzip_header = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + with_gzip_header) != Z_OK) throw std::bad_alloc();
+    if (inflateInit2(&header_, MAX_WBITS + with_gzip_header) != Z_OK) throw std::bad_alloc();
   }
   Gzip(const Gzip&) = delete;
   Gzip& operator=(const Gzip&) = delete;
-  ~Gzip() override { inflateEnd(&stream_); }
+  ~Gzip() override { inflateEnd(&header_); }
 
  private:
+  enum class Place { Between, InHeader, InBody };
+
   size_t inflate_into(char* out, size_t capacity) override {
-    stream_.next_out = reinterpret_cast<Bytef*>(out);
-    stream_.avail_out = capacity;
     while (true) {
-      // Tapes and some tools pad a file with zeros.
-      for (; !is_inside_ && stream_.avail_in > 0 && *stream_.next_in == 0; --stream_.avail_in) ++stream_.next_in;
-      is_inside_ |= stream_.avail_in > 0;
-      const int status = inflate(&stream_, Z_NO_FLUSH);
-      if (status == Z_STREAM_END) {
-        inflateReset(&stream_);
-        is_inside_ = false;
-      } else if (status != Z_OK && status != Z_BUF_ERROR) {
-        throw damaged(stream_.msg == nullptr ? "bad data" : stream_.msg);
+      if (place_ == Place::Between) {
+        // Tapes and some tools pad a file with zeros.
+        input_.remove_prefix(std::min(input_.find_first_not_of('\0'), input_.size()));
+        if (!input_.empty()) place_ = Place::InHeader;
       }
-      if (stream_.avail_out < capacity) return capacity - stream_.avail_out;
-      if (stream_.avail_in > 0) continue;
-      const std::string_view input = more_input();
-      if (input.empty() && is_inside_) throw damaged("it is cut short");
-      if (input.empty()) return 0;
-      stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
-      stream_.avail_in = input.size();
+      if (place_ == Place::InHeader && !input_.empty()) read_header(out);
+      if (const size_t count = place_ == Place::InBody ? read_body(out, capacity) : 0; count > 0) return count;
+      if (!input_.empty()) continue;
+      input_ = more_input();
+      if (input_.empty() && place_ != Place::Between) throw damaged("it is cut short");
+      if (input_.empty()) return 0;
     }
   }
 
-  z_stream stream_{};
-  bool is_inside_ = false;
+  uint8_t* next_input() const { return reinterpret_cast<uint8_t*>(const_cast<char*>(input_.data())); }
+
+  void read_header(char* out) {
+    constexpr int before_first_block = 128;
+    header_.next_in = next_input();
+    header_.avail_in = input_.size();
+    header_.next_out = reinterpret_cast<Bytef*>(out);
+    if (inflate(&header_, Z_BLOCK) != Z_OK) throw damaged(header_.msg == nullptr ? "bad data" : header_.msg);
+    input_.remove_prefix(input_.size() - header_.avail_in);
+    if ((header_.data_type & before_first_block) == 0) return;
+    inflateReset(&header_);
+    isal_inflate_init(&body_);
+    body_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    place_ = Place::InBody;
+  }
+
+  size_t read_body(char* out, size_t capacity) {
+    body_.next_in = next_input();
+    body_.avail_in = input_.size();
+    body_.next_out = reinterpret_cast<uint8_t*>(out);
+    body_.avail_out = capacity;
+    const int status = isal_inflate(&body_);
+    if (status != ISAL_DECOMP_OK)
+      throw damaged(status == ISAL_INCORRECT_CHECKSUM ? "incorrect data check" : "bad data");
+    input_.remove_prefix(input_.size() - body_.avail_in);
+    if (body_.block_state == ISAL_BLOCK_FINISH) place_ = Place::Between;
+    return capacity - body_.avail_out;
+  }
+
+  std::string_view input_;
+  Place place_ = Place::Between;
+  z_stream header_{};
+  inflate_state body_{};
 };
 
 class Zstd final : public Unpacker {

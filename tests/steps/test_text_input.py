@@ -153,3 +153,21 @@ def test_tells_which_files_exist_and_are_locked(samovar, ktr):
     with open(samovar.folder / "held", "w") as held:
         fcntl.lockf(held, fcntl.LOCK_EX)
         assert [row[1:] for row in samovar.rows(ktr)] == [[True, True], [True, False], [False, False], [False, False]]
+
+
+def test_gzip_members_may_start_anywhere_in_a_read(samovar, ktr):
+    random, content = Random(2), io.BytesIO()
+    for i in range(20_000):
+        with gzip.GzipFile("n" * random.randrange(200), "wb", random.choice([0, 6]), content) as member:
+            member.write(f"{i},{'x' * random.randrange(1, 40)}\n".encode())
+        content.write(b"\0" * random.choice([0, 0, 3]))
+    text_input(samovar, ktr, content.getvalue(), header=False, file={"compression": "GZip"})
+    assert [row[0] for row in samovar.rows(ktr)] == list(range(20_000))
+
+
+@pytest.mark.parametrize("place", [0, 2, 12, -6, -2])
+def test_a_changed_byte_in_a_gzip_file_is_found(samovar, ktr, place):
+    packed = bytearray(gzip.compress(b"id,name\n1,Ann\n"))
+    packed[place] ^= 4
+    text_input(samovar, ktr, bytes(packed), file={"compression": "GZip"})
+    assert "is damaged" in samovar.fails(ktr)

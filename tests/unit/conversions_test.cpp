@@ -77,6 +77,10 @@ class Conversions : public testing::Test {
       const auto context = [&] { return plain_text(input, row) + " under " + format.mask + " " + format.zone; };
       ASSERT_EQ(bulk[row], expected) << "bulk: " << context();
       ASSERT_EQ(results(batch.slice(row, 1))[0], expected) << "quick: " << context();
+      // Too few rows for AVX-512.
+      if (row + 4 <= rows && row % 3 == 0) {
+        ASSERT_EQ(results(batch.slice(row, 4))[0], expected) << "narrow bulk: " << context();
+      }
     }
   }
 

@@ -5,6 +5,7 @@
 #include "formats/delimited/split.hpp"
 #include "formats/delimited/tokenizer.hpp"
 #include "formats/utf8_check.hpp"
+#include "random_text.hpp"
 
 namespace samovar::delimited {
 namespace {
@@ -29,12 +30,6 @@ class Trickle final : public ByteSource {
 
 using Lines = std::vector<std::string>;
 
-std::string random_text(std::mt19937& random, const Lines& pieces, size_t count) {
-  std::string text;
-  for (size_t i = 0; i < count; ++i) text += pieces[random() % pieces.size()];
-  return text;
-}
-
 std::string random_file(std::mt19937& random) {
   if (random() % 2 == 0)
     return random_text(random, {",", ",", "\"", "\"\"", "\n", "\r\n", "\r", " ", "a", "日本語 and more"},
@@ -42,8 +37,10 @@ std::string random_file(std::mt19937& random) {
   std::string text;
   const std::string end = random_text(random, {"\n", "\r\n", "\r"}, 1);
   for (size_t field = 0, fields = 3 * (random() % 30); field < fields; ++field) {
-    text += random_text(
-        random, {"", "1", "a longer value", "\"\"", "\"a,b\"", "\"two\r\nlines\"", "\"x\"\"y\"", "5\" disk"}, 1);
+    text += random_text(random,
+                        {"", "1", "a longer value", "\"\"", "\"a,b\"", "\"two\r\nlines\"", "\"x\"\"y\"", "5\" disk",
+                         "\"\"\"\"", "\"say \"\"this is longer than one piece of a copy\"\" twice\""},
+                        1);
     text += field % 3 == 2 ? end : ",";
   }
   return text;
@@ -61,17 +58,21 @@ void describe(const Chunk& chunk, const TextColumns& columns, Lines& out) {
   for (const RowError& error : errors.all()) out[out.size() - batch.rows + error.row] += "!" + error.field;
 }
 
-Lines by_tokenizer(std::string text, const Syntax& syntax, const TextColumns& columns) {
+Lines as_one_chunk(std::string text, const Reading& reading, const TextColumns& columns) {
   if (!text.empty() && !is_line_end(text.back())) text += '\n';
   auto buffer = std::make_shared<Buffer>(text.size());
   text.copy(buffer->data(), text.size());
-  const Extent extent = Tokenizer(syntax).measure(text, SIZE_MAX);
+  const Extent extent = measure(reading, buffer->view(), SIZE_MAX);
   Lines lines;
   if (extent.records > 0)
-    describe({extent, std::make_shared<Reading>(Reading{"", syntax}), buffer, buffer->view().substr(0, extent.bytes)},
-             columns, lines);
+    describe({extent, std::make_shared<Reading>(reading), buffer, buffer->view().substr(0, extent.bytes)}, columns,
+             lines);
   if (text.find_first_not_of("\r\n", extent.bytes) != std::string::npos) lines.emplace_back("unfinished");
   return lines;
+}
+
+Lines by_tokenizer(const std::string& text, const Syntax& syntax, const TextColumns& columns) {
+  return as_one_chunk(text, {"", syntax}, columns);
 }
 
 Lines by_reader(const std::string& text, const Syntax& syntax, const TextColumns& columns, std::mt19937& random) {
@@ -90,6 +91,7 @@ Syntax random_syntax(std::mt19937& random) {
   Syntax syntax{.separator = ",", .quote = random() % 4 == 0 ? "" : "\""};
   if (random() % 4 == 0) {
     syntax.field_ends = {{","}, {","}, {"\n"}};
+    syntax.keeps_doubled_quotes = random() % 3 == 0;
   } else {
     syntax.keeps_empty_lines = random() % 3 == 0;
   }
@@ -108,26 +110,15 @@ TEST(DelimitedReader, GivesWhatTheTokenizerDoesHoweverTheFileIsCut) {
   }
 }
 
-TEST(DelimitedReader, EveryInstructionSetFindsTheSameFields) {
+TEST(DelimitedReader, EveryInstructionSetGivesWhatTheTokenizerDoes) {
   std::mt19937 random(2);
-  for (int round = 0; round < 2000; ++round) {
-    const std::string text = random_file(random) + std::string(random() % 100, ',') + '\n';
-    const Buffer buffer(text.size());
-    text.copy(buffer.data(), text.size());
+  for (int round = 0; round < 1500; ++round) {
+    const std::string text = random_file(random) + std::string(random() % 2 * (random() % 100), ',');
     const Syntax syntax{",", "\""};
-    const Extent expected = Tokenizer(syntax).measure(text, SIZE_MAX);
-    std::vector<std::vector<uint32_t>> found;
+    const TextColumns columns{{"a", "b", "c"}, {true, true, true}};
+    const Lines expected = by_tokenizer(text, syntax, columns);
     for (const InstructionSet set : instruction_sets()) {
-      const Scanner scanner = Scanner::of(syntax, set).value();
-      const Extent extent = scanner.measure(buffer.view(), SIZE_MAX).value();
-      ASSERT_EQ(std::tie(extent.bytes, extent.records, extent.lines),
-                std::tie(expected.bytes, expected.records, expected.lines))
-          << text;
-      FieldEnds ends = scanner.find_fields(buffer.view().substr(0, extent.bytes), extent);
-      ends.odd_quotes.insert(ends.odd_quotes.end(), ends.offsets.as<uint32_t>(),
-                             ends.offsets.as<uint32_t>() + ends.count);
-      found.push_back(ends.odd_quotes);
-      ASSERT_EQ(found.back(), found.front()) << text;
+      ASSERT_EQ(as_one_chunk(text, {"", syntax, Scanner::of(syntax, set)}, columns), expected) << text;
     }
   }
 }

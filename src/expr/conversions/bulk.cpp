@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/instruction_set.hpp"
+
 namespace samovar::conversions {
 
 Selection RowsLeft::finish(size_t first, size_t end) {
@@ -10,13 +12,6 @@ Selection RowsLeft::finish(size_t first, size_t end) {
   return std::move(rows_);
 }
 
-bool suits_bulk([[maybe_unused]] const Column& column) {
-#ifdef __x86_64__
-  return !column.is_constant() && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi2");
-#else
-  return false;
-#endif
-}
+bool suits_bulk(const Column& column) { return !column.is_constant() && has_instructions(InstructionSet::Avx2); }
 
 }  // namespace samovar::conversions

@@ -5,18 +5,11 @@
 
 #include <array>
 
-#include "data/column_builder.hpp"
+#include "data/bulk_builder.hpp"
 #include "data/masks/fixed_date_layout.hpp"
 #include "data/masks/plain_number.hpp"
 
 namespace samovar::conversions {
-
-template <class T>
-class BulkBuilder : public ColumnBuilder<T> {
- public:
-  using ColumnBuilder<T>::ColumnBuilder;
-  Stored<T>* values() { return reinterpret_cast<Stored<T>*>(this->values_); }
-};
 
 // Gathers the rows that a pass leaves.
 class RowsLeft {
@@ -54,6 +47,11 @@ class BulkNumberWriter {
   };
 
  private:
+  // Eight rows at a time, with AVX-512. Returns how many it went through.
+  template <class Source>
+  size_t write_wide(const Source* values, size_t rows, BulkBuilder<Text>& out, RowsLeft& left) const;
+
+  PlainNumberShape shape_;
   int decimals_;
   bool may_round_;
   std::vector<Layout> layouts_;  // By zeros in front, zeros behind and sign. Empty when the mask does not suit.

@@ -9,15 +9,15 @@ using namespace avx2;
 
 using Eight = uint32_t __attribute__((vector_size(32)));  // One field of eight rows.
 
-SAMOVAR_AVX2 inline Eight as_eight(auto vector) { return reinterpret_cast<Eight>(vector); }
-SAMOVAR_AVX2 inline __m256i as_bytes(Eight vector) { return reinterpret_cast<__m256i>(vector); }
+[[SAMOVAR_AVX2]] inline Eight as_eight(auto vector) { return reinterpret_cast<Eight>(vector); }
+[[SAMOVAR_AVX2]] inline __m256i as_bytes(Eight vector) { return reinterpret_cast<__m256i>(vector); }
 
 // Between four vectors with a field each, and four whose lanes hold the fields of the rows n and n + 4.
 struct Square {
   __m256i vectors[4];
 };
 
-SAMOVAR_AVX2 inline Square transposed(const Square& square) {
+[[SAMOVAR_AVX2]] inline Square transposed(const Square& square) {
   const auto& [a, b, c, d] = square.vectors;
   const __m256i low_ab = _mm256_unpacklo_epi32(a, b);
   const __m256i low_cd = _mm256_unpacklo_epi32(c, d);
@@ -33,7 +33,7 @@ constexpr int8_t none = -1;
 
 class DateScanner {
  public:
-  SAMOVAR_AVX2 explicit DateScanner(const FixedDateLayout& layout) : size_(layout.size()) {
+  [[SAMOVAR_AVX2]] explicit DateScanner(const FixedDateLayout& layout) : size_(layout.size()) {
     std::array<uint8_t, FixedDateLayout::max_size> limits{};
     std::fill(limits.begin() + size_, limits.end(), 0xFF);
     // Eight fields of 16 bits (year, month, day, nothing, hour, minute, second, millisecond) come from two pairs of
@@ -55,7 +55,7 @@ class DateScanner {
   }
 
   // Gives year * 16 + month, day, minute of the day and millisecond of the minute; or zeros for a text that is wrong.
-  SAMOVAR_AVX2 __m256i scan(const Text& first, const Text& second) const {
+  [[SAMOVAR_AVX2]] __m256i scan(const Text& first, const Text& second) const {
     __m256i faults = _mm256_setr_m128i(_mm_cvtsi32_si128(static_cast<int>(first.size() ^ size_)),
                                        _mm_cvtsi32_si128(static_cast<int>(second.size() ^ size_)));
     __m256i hundreds = _mm256_setzero_si256();
@@ -91,15 +91,15 @@ class DateScanner {
   size_t size_;
 };
 
-SAMOVAR_AVX2 inline __m256i to_millis(__m128i days, __m128i millis) {
+[[SAMOVAR_AVX2]] inline __m256i to_millis(__m128i days, __m128i millis) {
   return _mm256_add_epi64(_mm256_mul_epi32(_mm256_cvtepi32_epi64(days), _mm256_set1_epi64x(millis_per_day)),
                           _mm256_cvtepi32_epi64(millis));
 }
 
 // The vector form of FixedDateLayout::read, which gets 29 February.
 template <class T>
-SAMOVAR_AVX2 size_t read_dates(const Text* text, size_t rows, const FixedDateLayout& layout, const TimeZone& zone,
-                               T* out, RowsLeft& left) {
+[[SAMOVAR_AVX2]] size_t read_dates(const Text* text, size_t rows, const FixedDateLayout& layout, const TimeZone& zone,
+                                   T* out, RowsLeft& left) {
   const DateScanner scanner(layout);
   const int32_t fixed_offset = zone.standard_offset();
   size_t row = 0;
@@ -153,7 +153,7 @@ class DatePrinter {
   // The last digit of the milliseconds is not among the sixteen. It must not be one of the Text's own four bytes.
   bool is_usable() const { return last_digit_.value_or(4) >= 4; }
 
-  SAMOVAR_AVX2 void print(__m128i digits, uint32_t last_digit, Text* out, char* slot) const {
+  [[SAMOVAR_AVX2]] void print(__m128i digits, uint32_t last_digit, Text* out, char* slot) const {
     const __m128i text = _mm_shuffle_epi8(digits, load_lane(picks_.data())) | load_lane(fill_.data());
     if (size_ <= Text::inline_capacity) return store_lane(out, text);
     store_lane(out, _mm_insert_epi64(text, reinterpret_cast<intptr_t>(slot), 1));
@@ -175,7 +175,7 @@ struct DayAndTime {
 };
 
 // Days count from the layout's first.
-SAMOVAR_AVX2 inline DayAndTime split_walls(const Date* dates, int64_t offset) {
+[[SAMOVAR_AVX2]] inline DayAndTime split_walls(const Date* dates, int64_t offset) {
   constexpr int64_t span = (FixedDateLayout::end_day - FixedDateLayout::first_day) * millis_per_day;
   const __m256i since =
       _mm256_add_epi64(load_vector(dates), _mm256_set1_epi64x(offset - (FixedDateLayout::first_day * millis_per_day)));
@@ -187,8 +187,8 @@ SAMOVAR_AVX2 inline DayAndTime split_walls(const Date* dates, int64_t offset) {
 }
 
 // The vector form of FixedDateLayout::write.
-SAMOVAR_AVX2 size_t write_dates(const Date* dates, size_t rows, int64_t offset, const DatePrinter printer, Text* out,
-                                char* slots, RowsLeft& left) {
+[[SAMOVAR_AVX2]] size_t write_dates(const Date* dates, size_t rows, int64_t offset, const DatePrinter printer,
+                                    Text* out, char* slots, RowsLeft& left) {
   size_t row = 0;
   for (; row + 8 <= rows; row += 8) {
     const DayAndTime low = split_walls(dates + row, offset);

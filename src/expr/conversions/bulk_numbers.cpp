@@ -17,7 +17,7 @@ using namespace avx2;
 constexpr int row_order = 0b11'01'10'00;
 
 // Exponents from 0 to max_decimals.
-SAMOVAR_AVX2 inline __m256d ten_to(__m256i exponents) {
+[[SAMOVAR_AVX2]] inline __m256d ten_to(__m256i exponents) {
   const __m256i powers = _mm256_setr_epi32(1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000);
   return to_doubles(_mm256_permutevar8x32_epi32(powers, exponents) & _mm256_set1_epi64x(0xFFFF'FFFF));
 }
@@ -28,7 +28,7 @@ struct Spelling {
 };
 
 template <bool WithPoint>
-SAMOVAR_AVX2 inline Spelling take_apart(__m256i text, char point) {
+[[SAMOVAR_AVX2]] inline Spelling take_apart(__m256i text, char point) {
   const __m256i zero = _mm256_setzero_si256();
   const __m256i size = _mm256_shuffle_epi8(text, zero);
   Spelling spelling{.negative = _mm256_shuffle_epi8(_mm256_cmpeq_epi8(text, each_byte('-')), each_byte(4)),
@@ -55,7 +55,7 @@ SAMOVAR_AVX2 inline Spelling take_apart(__m256i text, char point) {
 }
 
 template <class T>
-SAMOVAR_AVX2 size_t read_numbers(const Text* text, size_t rows, char point, Stored<T>* out, RowsLeft& left) {
+[[SAMOVAR_AVX2]] size_t read_numbers(const Text* text, size_t rows, char point, Stored<T>* out, RowsLeft& left) {
   constexpr bool with_point = !std::is_same_v<T, int64_t>;
   size_t row = 0;
   for (; row + 4 <= rows; row += 4) {
@@ -94,19 +94,19 @@ struct Scaled {
   int exact;  // A bit for each.
 };
 
-SAMOVAR_AVX2 inline __m256d magnitude_of(__m256d values) { return _mm256_andnot_pd(_mm256_set1_pd(-0.0), values); }
+[[SAMOVAR_AVX2]] inline __m256d magnitude_of(__m256d values) { return _mm256_andnot_pd(_mm256_set1_pd(-0.0), values); }
 
-SAMOVAR_AVX2 inline Scaled from_integers(__m256i integers, __m256i also_needed) {
+[[SAMOVAR_AVX2]] inline Scaled from_integers(__m256i integers, __m256i also_needed) {
   const __m256i excess = _mm256_srli_epi64(_mm256_add_epi64(integers, _mm256_set1_epi64x(int64_t{1} << 50)), 51);
   const __m256i fine = _mm256_cmpeq_epi64(excess, _mm256_setzero_si256()) & also_needed;
   return {to_doubles(integers), _mm256_movemask_pd(_mm256_castsi256_pd(fine))};
 }
 
-SAMOVAR_AVX2 inline Scaled scale(const int64_t* source, int /*decimals*/, bool /*may_round*/) {
+[[SAMOVAR_AVX2]] inline Scaled scale(const int64_t* source, int /*decimals*/, bool /*may_round*/) {
   return from_integers(load_vector(source), each_byte(-1));
 }
 
-SAMOVAR_AVX2 inline Scaled scale(const Text* source, int decimals, bool /*may_round*/) {
+[[SAMOVAR_AVX2]] inline Scaled scale(const Text* source, int decimals, bool /*may_round*/) {
   const __m256i heads =
       _mm256_permute4x64_epi64(_mm256_unpacklo_epi64(load_vector(source), load_vector(source + 2)), row_order);
   const __m256i tails =
@@ -120,7 +120,7 @@ SAMOVAR_AVX2 inline Scaled scale(const Text* source, int decimals, bool /*may_ro
 }
 
 // The vector form of PlainNumberWriter::write(double).
-SAMOVAR_AVX2 inline Scaled scale(const double* source, int decimals, bool may_round) {
+[[SAMOVAR_AVX2]] inline Scaled scale(const double* source, int decimals, bool may_round) {
   const __m256d values = _mm256_loadu_pd(source);
   const __m256d factor = _mm256_set1_pd(exact_powers_of_ten[decimals]);
   const __m256d product = values * factor;
@@ -135,7 +135,7 @@ SAMOVAR_AVX2 inline Scaled scale(const double* source, int decimals, bool may_ro
           _mm256_movemask_pd(_mm256_cmp_pd(magnitude_of(product), half, _CMP_NEQ_OQ))};
 }
 
-SAMOVAR_AVX2 inline __m256i split_eight_digits(__m256d values) {
+[[SAMOVAR_AVX2]] inline __m256i split_eight_digits(__m256d values) {
   const __m256i whole = to_integers(values);
   const __m256i high = _mm256_srli_epi64(_mm256_mul_epu32(whole, _mm256_set1_epi64x(3'518'437'209)), 45);
   const __m256i low = _mm256_sub_epi64(whole, _mm256_mul_epu32(high, _mm256_set1_epi64x(10'000)));
@@ -143,8 +143,8 @@ SAMOVAR_AVX2 inline __m256i split_eight_digits(__m256d values) {
 }
 
 // Returns 1 when the text is too long.
-SAMOVAR_AVX2 inline uint32_t lay_out(__m128i digits, uint32_t negative, const BulkNumberWriter::Layout* layouts,
-                                     Text* out) {
+[[SAMOVAR_AVX2]] inline uint32_t lay_out(__m128i digits, uint32_t negative, const BulkNumberWriter::Layout* layouts,
+                                         Text* out) {
   const uint32_t nonzero = _mm_movemask_epi8(_mm_cmpgt_epi8(digits, _mm_setzero_si128()));
   const auto& layout = layouts[layout_index(_tzcnt_u32(nonzero | 0x8000), _lzcnt_u32(nonzero | 1) - 16, negative & 1)];
   store_lane(out, _mm_shuffle_epi8(digits, load_lane(&layout.picks)) | load_lane(&layout.fill));
@@ -152,9 +152,8 @@ SAMOVAR_AVX2 inline uint32_t lay_out(__m128i digits, uint32_t negative, const Bu
 }
 
 template <class Source>
-SAMOVAR_AVX2 size_t write_numbers(const Source* source, size_t rows, int decimals, bool may_round,
-                                  const BulkNumberWriter::Layout* layouts, Text* out, RowsLeft& left) {
-  size_t row = 0;
+[[SAMOVAR_AVX2]] size_t write_numbers(const Source* source, size_t row, size_t rows, int decimals, bool may_round,
+                                      const BulkNumberWriter::Layout* layouts, Text* out, RowsLeft& left) {
   for (; row + 4 <= rows; row += 4) {
     const Scaled scaled = scale(source + row, decimals, may_round);
     const uint32_t signs = _mm256_movemask_pd(scaled.values);
@@ -208,7 +207,8 @@ Selection read_numbers_in_bulk([[maybe_unused]] const Column& text, size_t rows,
 
 // Six decimals leave nine digits for the whole part.
 BulkNumberWriter::BulkNumberWriter(Type type, const PlainNumberShape& shape)
-    : decimals_(type == Type::Integer ? 0 : std::min(shape.max_fraction, max_decimals - 1)),
+    : shape_(shape),
+      decimals_(type == Type::Integer ? 0 : std::min(shape.max_fraction, max_decimals - 1)),
       may_round_(decimals_ == shape.max_fraction) {
   if (shape.min_fraction > decimals_) return;
   layouts_.resize(layout_index(0, 0, 2));
@@ -230,7 +230,9 @@ Selection BulkNumberWriter::write([[maybe_unused]] const Column& values, size_t 
   size_t done = 0;
 #ifdef __x86_64__
   if (!layouts_.empty() && suits_bulk(values)) {
-    done = write_numbers(values.view<T>().values, rows, decimals_, may_round_, layouts_.data(), out.values(), left);
+    const Stored<T>* source = values.view<T>().values;
+    if (has_instructions(InstructionSet::Avx512)) done = write_wide(source, rows, out, left);
+    done = write_numbers(source, done, rows, decimals_, may_round_, layouts_.data(), out.values(), left);
   }
 #endif
   return left.finish(done, rows);

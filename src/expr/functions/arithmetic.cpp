@@ -7,6 +7,8 @@
 #include "expr/functions/apply.hpp"
 #include "expr/functions/compare.hpp"
 #include "expr/functions/logic.hpp"
+#include "expr/functions/pairwise.hpp"
+#include "expr/functions/shortcut.hpp"
 
 namespace samovar::fn {
 namespace {
@@ -26,9 +28,10 @@ bool align(SmallDecimal& a, SmallDecimal& b) {
 }
 
 // An operation has `exact`, which is false where the result is no 64-bit integer, `small` for decimals that fit one,
-// and `general` for numbers and other decimals.
+// and `general` for numbers and other decimals. Integers of up to `safe_bits` and a sign always give one.
 struct Add {
   static constexpr char sign = '+';
+  static constexpr int safe_bits = 62;
   static bool exact(int64_t a, int64_t b, int64_t& result) { return !__builtin_add_overflow(a, b, &result); }
   static bool small(SmallDecimal& a, SmallDecimal& b) {
     return align(a, b) && exact(a.unscaled, b.unscaled, a.unscaled);
@@ -38,6 +41,7 @@ struct Add {
 
 struct Subtract {
   static constexpr char sign = '-';
+  static constexpr int safe_bits = 62;
   static bool exact(int64_t a, int64_t b, int64_t& result) { return !__builtin_sub_overflow(a, b, &result); }
   static bool small(SmallDecimal& a, SmallDecimal& b) {
     return align(a, b) && exact(a.unscaled, b.unscaled, a.unscaled);
@@ -47,6 +51,7 @@ struct Subtract {
 
 struct Multiply {
   static constexpr char sign = '*';
+  static constexpr int safe_bits = 31;
   static bool exact(int64_t a, int64_t b, int64_t& result) { return !__builtin_mul_overflow(a, b, &result); }
   static bool small(SmallDecimal& a, SmallDecimal& b) {
     a.scale += b.scale;
@@ -106,19 +111,50 @@ Column on_decimals(std::span<const Column> arguments, size_t rows, RowErrors& er
 }
 
 template <class Operation>
+std::optional<Column> numbers_in_bulk(std::span<const Column> arguments, size_t rows) {
+  if (arguments[0].may_have_nulls() || arguments[1].may_have_nulls()) return std::nullopt;
+  BulkBuilder<double> out(rows);
+  set_pairwise(out, rows, arguments[0].view<double>(), arguments[1].view<double>(),
+               [](double a, double b) { return Operation::general(a, b); });
+  return out.finish();
+}
+
+bool are_within(int bits, const Column& integers, size_t rows) {
+  return !integers.may_have_nulls() &&
+         vectorised([bits, values = integers.view<int64_t>().values, count = integers.is_constant() ? 1 : rows] {
+           int64_t seen = 0;
+           for (size_t row = 0; row < count; ++row) seen |= values[row] ^ (values[row] >> 63);
+           return seen >> bits == 0;
+         });
+}
+
+template <class Operation>
+std::optional<Column> integers_in_bulk(std::span<const Column> arguments, size_t rows) {
+  if (!are_within(Operation::safe_bits, arguments[0], rows) || !are_within(Operation::safe_bits, arguments[1], rows))
+    return std::nullopt;
+  BulkBuilder<int64_t> out(rows);
+  set_pairwise(out, rows, arguments[0].view<int64_t>(), arguments[1].view<int64_t>(),
+               [](int64_t a, int64_t b) { return Operation::general(a, b); });
+  return out.finish();
+}
+
+template <class Operation>
 Expr binary(const char* name, const Expr& left, const Expr& right) {
   if (left->type == Type::Decimal && right->type == Type::Decimal) {
     return call(name, Type::Decimal, Purity::Partial, {left, right}, on_decimals<Operation>);
   }
   if (left->type == Type::Number) {
-    return lift(name, Purity::Total, [](double a, double b) { return Operation::general(a, b); }, left, right);
+    const auto on_numbers = [](double a, double b) { return Operation::general(a, b); };
+    return with_shortcut(lift(name, Purity::Total, on_numbers, left, right), numbers_in_bulk<Operation>);
   }
   const auto on_integers = [](int64_t a, int64_t b) {
     int64_t result = 0;
     if (!Operation::exact(a, b, result)) overflow(a, Operation::sign, b);
     return result;
   };
-  return lift(name, Purity::Partial, on_integers, left, right);
+  Expr general = lift(name, Purity::Partial, on_integers, left, right);
+  if constexpr (requires { Operation::safe_bits; }) return with_shortcut(general, integers_in_bulk<Operation>);
+  return general;
 }
 
 int64_t round_integer(int64_t value, int64_t places, Rounding rounding) {

@@ -7,6 +7,7 @@
 #include "data/key_order.hpp"
 #include "data/key_table.hpp"
 #include "data/small_decimal.hpp"
+#include "expr/functions/pairwise.hpp"
 #include "expr/functions/utf16.hpp"
 #include "expr/keys.hpp"
 
@@ -30,17 +31,41 @@ int order_of_decimals(const Text& a, const Text& b) {
   return order_of(Decimal::load(a.view()), Decimal::load(b.view()));
 }
 
+[[gnu::always_inline]] inline bool has_same_words(const Text& a, const Text& b) {
+  return ((a.head() ^ b.head()) | (a.tail() ^ b.tail())) == 0;
+}
+
 // Short values take no branch, as whether they are equal cannot be predicted.
 [[gnu::always_inline]] inline bool are_equal(const Text& a, const Text& b) {
   if (!b.is_inline()) [[unlikely]] {
     return a == b;
   }
-  return ((a.head() ^ b.head()) | (a.tail() ^ b.tail())) == 0;
+  return has_same_words(a, b);
 }
 
 std::string name_of(Relation relation) {
   constexpr std::array names{"", "less", "equal", "less_or_equal", "greater", "not_equal", "greater_or_equal"};
   return names[static_cast<int>(relation) & 7];
+}
+
+struct ByEquality {
+  int operator()(const Text& a, const Text& b) const { return are_equal(a, b) ? equal : less; }
+};
+
+// Bit n of `relation` says whether it holds when the order is n.
+template <class T, class Order>
+void judge_all(BulkBuilder<bool>& out, size_t rows, ColumnView<T> a, ColumnView<T> b, int relation, Order order) {
+  const auto holds = [relation](int outcome) { return (relation >> outcome & 1) != 0; };
+  if constexpr (std::is_arithmetic_v<T>) {
+    return set_pairwise(out, rows, a, b, [=](T x, T y) SAMOVAR_INLINE { return holds(order(x, y)); });
+  } else if constexpr (std::is_same_v<Order, ByEquality>) {
+    if (b.value_mask == 0 && b[0].is_inline()) {
+      return set_pairwise(out, rows, a, b, [=](const Text& x, const Text& y) SAMOVAR_INLINE {
+        return holds(has_same_words(x, y) ? equal : less);
+      });
+    }
+  }
+  for (size_t row = 0; row < rows; ++row) out.set(row, holds(order(a[row], b[row])));
 }
 
 template <class T, class Order>
@@ -49,8 +74,8 @@ Expr comparison(Relation relation, Nulls nulls, const Expr& left, const Expr& ri
   return call(name_of(relation), Type::Boolean, Purity::Total, {left, right},
               [=](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
                 const ColumnView<T> a = arguments[0].view<T>(), b = arguments[1].view<T>();
-                ColumnBuilder<bool> out(rows);
-                for (size_t row = 0; row < rows; ++row) out.set(row, holds(order(a[row], b[row])));
+                BulkBuilder<bool> out(rows);
+                judge_all(out, rows, a, b, static_cast<int>(relation), order);
                 const bool has_nulls = arguments[0].may_have_nulls() || arguments[1].may_have_nulls();
                 for (size_t row = 0; has_nulls && nulls != Nulls::ReadAsEmpty && row < rows; ++row) {
                   if (!a.is_null(row) && !b.is_null(row)) continue;
@@ -82,21 +107,35 @@ Expr compare_values(Relation relation, Nulls nulls, const Expr& left, const Expr
           return std::isunordered(a, b) ? unordered : order_of(a, b);
         });
       }
-      return comparison<double>(relation, nulls, left, right, [](double a, double b) {
-        return a < b || a > b ? order_of(a, b) : order_of(ordered_bits(a), ordered_bits(b));
-      });
+      return comparison<double>(relation, nulls, left, right,
+                                [](double a, double b) { return order_of(ordered_bits(a), ordered_bits(b)); });
     case Type::Decimal:
       return as_text([](const Text& a, const Text& b) { return order_of_decimals(a, b); });
     default:
       break;
   }
   if (relation == Relation::Equal || relation == Relation::NotEqual) {
-    return as_text([](const Text& a, const Text& b) { return are_equal(a, b) ? equal : less; });
+    return as_text(ByEquality());
   }
   if (left->type == Type::String) {
     return as_text([](const Text& a, const Text& b) { return order_of(compare_utf16(a.view(), b.view()), 0); });
   }
   return as_text([](const Text& a, const Text& b) { return order_of(compare_keys(a, b), 0); });
+}
+
+// Sets the place of the first key that equals each value, or else the number of keys.
+void find_among_few(ColumnView<Text> values, size_t rows, std::span<const Text> keys, int64_t* out) {
+  std::fill_n(out, rows, keys.size());
+  for (auto place = std::ssize(keys); place-- > 0;) {
+    const Text key = keys[place];
+    if (key.is_inline() && values.value_mask != 0) {
+      vectorised([=, texts = values.values] {
+        for (size_t row = 0; row < rows; ++row) out[row] = has_same_words(texts[row], key) ? place : out[row];
+      });
+    } else {
+      for (size_t row = 0; row < rows; ++row) out[row] = values[row] == key ? place : out[row];
+    }
+  }
 }
 
 }  // namespace
@@ -121,16 +160,11 @@ Expr position_in(const Expr& text, const std::vector<std::string>& keys) {
   for (size_t i = 0; i < count; ++i) builder.set(i, keys[i]);
   const Batch listed{count, {builder.finish()}};
   if (constexpr size_t few = 8; count <= few) {
-    const auto scan = [=, all = listed.columns[0].view<Text>()](const Text& value) {
-      size_t found = listed.rows;
-      for (size_t key = found; key-- > 0;) found = are_equal(value, all.values[key]) ? key : found;
-      return found;
-    };
     return call("position_in", Type::Integer, Purity::Total, {text},
                 [=](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
-                  const ColumnView<Text> values = arguments[0].view<Text>();
-                  ColumnBuilder<int64_t> out(rows);
-                  for (size_t row = 0; row < rows; ++row) out.set(row, scan(values[row]));
+                  BulkBuilder<int64_t> out(rows);
+                  find_among_few(arguments[0].view<Text>(), rows, {listed.columns[0].view<Text>().values, count},
+                                 out.values());
                   return out.finish();
                 });
   }

@@ -2,6 +2,9 @@
 
 #include <chrono>
 
+#include "base/vectorised.hpp"
+#include "data/bulk_builder.hpp"
+#include "expr/functions/shortcut.hpp"
 #include "expr/lift.hpp"
 
 namespace samovar::fn {
@@ -51,6 +54,37 @@ int64_t weekdays_before(int64_t day) {
   }
 }
 
+// gregorian_date in 32 bits, which the compiler turns into vectors. Declines a batch with a day that does not suit.
+std::optional<Column> calendar_part_in_bulk(DatePart part, const Column& dates, size_t rows, const TimeZone& zone) {
+  if (dates.is_constant() || dates.may_have_nulls()) return std::nullopt;
+  std::vector<int64_t> shifted(zone.is_fixed() ? 0 : rows);
+  const auto* walls = dates.view<int64_t>().values;
+  for (size_t row = 0; row < shifted.size(); ++row) shifted[row] = zone.to_wall({walls[row]});
+  if (!zone.is_fixed()) walls = shifted.data();
+  const int64_t shift = (zone.is_fixed() ? zone.standard_offset() : 0) - (first_gregorian_day * millis_per_day);
+  BulkBuilder<int64_t> parts(rows);
+  const bool suits = vectorised([=, results = parts.values()] {
+    constexpr uint64_t span = (uint64_t{1} << 48) - 1;
+    uint64_t seen = 0;
+    for (size_t row = 0; row < rows; ++row) {
+      const uint64_t since = static_cast<uint64_t>(walls[row]) + shift;
+      seen |= since;
+      const auto days = static_cast<int32_t>((static_cast<double>(static_cast<int64_t>(since & span)) + 0.5) *
+                                             (1.0 / millis_per_day));
+      const uint32_t quarters = (4 * (days + static_cast<uint32_t>(first_gregorian_day + 719'468))) + 3;
+      const uint32_t in_century = (quarters % 146'097) | 3, since_march = in_century % 1461 / 4;
+      const uint32_t months = (2141 * since_march) + 197'913, early = since_march >= 306 ? 1 : 0;
+      const uint32_t year = (100 * (quarters / 146'097)) + (in_century / 1461) + early,
+                     month = (months >> 16) - (12 * early);
+      const uint32_t of_year = part == DatePart::Month ? month : (month + 2) / 3;
+      const uint32_t of_date = part == DatePart::Day ? ((months & 0xFFFF) / 2141) + 1 : of_year;
+      results[row] = part == DatePart::Year ? year : of_date;
+    }
+    return seen <= span;
+  });
+  return suits ? std::optional(parts.finish()) : std::nullopt;
+}
+
 }  // namespace
 
 int64_t date_part(DatePart part, Date date, const TimeZone& zone, WeekRules weeks) {
@@ -60,9 +94,12 @@ int64_t date_part(DatePart part, Date date, const TimeZone& zone, WeekRules week
 Expr date_part(DatePart part, const Expr& date, const TimeZone& zone, WeekRules weeks) {
   constexpr std::array names{"year", "quarter",   "month", "day",    "day_of_year", "weekday",
                              "week", "week_year", "hour",  "minute", "second",      "millisecond"};
-  return lift(
-      names[static_cast<size_t>(part)], Purity::Total, [=](Date x) { return part_of(part, zone.to_wall(x), weeks); },
-      date);
+  const auto of_one = [=](Date x) { return part_of(part, zone.to_wall(x), weeks); };
+  Expr general = lift(names[static_cast<size_t>(part)], Purity::Total, of_one, date);
+  if (part > DatePart::Day) return general;
+  return with_shortcut(general, [=](std::span<const Column> arguments, size_t rows) {
+    return calendar_part_in_bulk(part, arguments[0], rows, zone);
+  });
 }
 
 Date add_to_date(Date date, int64_t amount, DateUnit unit, const TimeZone& zone) {

@@ -6,6 +6,8 @@
 #include "base/strings.hpp"
 #include "data/column_builder.hpp"
 #include "data/digits.hpp"
+#include "expr/functions/bulk_text.hpp"
+#include "expr/functions/shortcut.hpp"
 #include "expr/functions/text.hpp"
 #include "expr/functions/utf16.hpp"
 
@@ -77,10 +79,12 @@ void upper_case(std::string& out, std::string_view text) { change_case<true>(out
 void lower_case(std::string& out, std::string_view text) { change_case<false>(out, text); }
 
 Expr upper_case(const Expr& text) {
-  return call("upper_case", Type::String, Purity::Total, {text}, change_column<true>);
+  return with_shortcut(call("upper_case", Type::String, Purity::Total, {text}, change_column<true>),
+                       upper_case_in_bulk);
 }
 Expr lower_case(const Expr& text) {
-  return call("lower_case", Type::String, Purity::Total, {text}, change_column<false>);
+  return with_shortcut(call("lower_case", Type::String, Purity::Total, {text}, change_column<false>),
+                       lower_case_in_bulk);
 }
 
 void compose(std::string& out, std::string_view text) {

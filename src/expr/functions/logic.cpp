@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "data/column_builder.hpp"
+#include "expr/functions/pairwise.hpp"
 
 namespace samovar::fn {
 namespace {
@@ -12,10 +12,9 @@ Expr truth_table(std::string name, unsigned table, std::vector<Expr> sides) {
   return call(std::move(name), Type::Boolean, Purity::Total, std::move(sides),
               [table](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
                 const ColumnView<bool> left = arguments.front().view<bool>(), right = arguments.back().view<bool>();
-                ColumnBuilder<bool> out(rows);
-                for (size_t row = 0; row < rows; ++row) {
-                  out.set(row, (table >> ((2 * unsigned{left[row]}) + unsigned{right[row]}) & 1) != 0);
-                }
+                BulkBuilder<bool> out(rows);
+                set_pairwise(out, rows, left, right,
+                             [table](bool a, bool b) { return (table >> ((2 * unsigned{a}) + unsigned{b}) & 1) != 0; });
                 return out.finish();
               });
 }

@@ -1,7 +1,9 @@
 #include "expr/functions/patterns.hpp"
 
+#include "expr/functions/bulk_text.hpp"
 #include "expr/functions/compiled.hpp"
 #include "expr/functions/logic.hpp"
+#include "expr/functions/shortcut.hpp"
 #include "expr/lift.hpp"
 #include "expr/regex/java_regex.hpp"
 
@@ -21,12 +23,7 @@ Expr test(std::string name, Extent extent, const Expr& text, const Expr& pattern
   return lift(std::move(name), Purity::Partial, holds, text, pattern);
 }
 
-}  // namespace
-
-Expr matches(const Expr& text, const Expr& pattern) { return test("matches", Extent::Whole, text, pattern); }
-Expr has_match(const Expr& text, const Expr& pattern) { return test("has_match", Extent::Anywhere, text, pattern); }
-
-Expr replace_matches(const Expr& text, const Expr& pattern, const Expr& replacement, bool all) {
+Expr replace_row_by_row(const Expr& text, const Expr& pattern, const Expr& replacement, bool all) {
   return call("replace_matches", Type::String, Purity::Partial, {text, pattern, replacement},
               [all, compiled = regex_of(pattern, Extent::Anywhere)](std::span<const Column> arguments, size_t rows,
                                                                     RowErrors& errors) {
@@ -55,6 +52,24 @@ Expr replace_matches(const Expr& text, const Expr& pattern, const Expr& replacem
                 }
                 return out.finish();
               });
+}
+
+}  // namespace
+
+Expr matches(const Expr& text, const Expr& pattern) { return test("matches", Extent::Whole, text, pattern); }
+Expr has_match(const Expr& text, const Expr& pattern) { return test("has_match", Extent::Anywhere, text, pattern); }
+
+Expr replace_matches(const Expr& text, const Expr& pattern, const Expr& replacement, bool all) {
+  Expr general = replace_row_by_row(text, pattern, replacement, all);
+  const std::optional<std::string> source = known_text(pattern);
+  const auto bytes = all && source ? regex::translate(*source).byte_class : std::nullopt;
+  if (!bytes) return general;
+  return with_shortcut(general, [bytes = *bytes](std::span<const Column> arguments, size_t rows) {
+    const std::string_view by = arguments[2].view<Text>()[0].view();
+    const bool is_plain =
+        arguments[2].is_constant() && !arguments[2].is_null(0) && by.size() <= 1 && by != "$" && by != "\\";
+    return is_plain ? replace_in_bulk(arguments[0], rows, bytes, by) : std::nullopt;
+  });
 }
 
 Captures capture(const Expr& text, std::string_view pattern) {

@@ -3,8 +3,11 @@
 #include <unicode/uchar.h>
 
 #include "base/strings.hpp"
+#include "data/bulk_builder.hpp"
 #include "data/digits.hpp"
 #include "expr/functions/apply.hpp"
+#include "expr/functions/bulk_text.hpp"
+#include "expr/functions/shortcut.hpp"
 #include "expr/functions/utf16.hpp"
 
 namespace samovar::fn {
@@ -109,23 +112,15 @@ Expr concatenate(std::vector<Expr> texts) {
                 std::vector<ColumnView<Text>> parts;
                 parts.reserve(arguments.size());
                 for (const Column& column : arguments) parts.push_back(column.view<Text>());
-                TextBuilder out(rows);
+                BulkTextBuilder out(rows);
                 for (size_t row = 0; row < rows; ++row) {
                   size_t size = 0;
-                  bool has_null = false;
-                  for (const ColumnView<Text>& part : parts) {
-                    size += part[row].size();
-                    has_null |= part.is_null(row);
-                  }
-                  if (has_null) {
-                    out.set_null(row);
-                    continue;
-                  }
+                  for (const ColumnView<Text>& part : parts) size += part[row].size();
                   char* end = out.reserve(size);
                   for (const ColumnView<Text>& part : parts) end = copy_padded(end, part[row].data(), part[row].size());
                   out.commit(row, size);
                 }
-                return out.finish();
+                return out.finish(arguments);
               });
 }
 
@@ -136,7 +131,7 @@ Expr slice(const Expr& text, const Expr& begin, const Expr& end) {
     const std::string_view part = utf16_slice(value.view(), from, to);
     return Text(part.data(), part.size());
   };
-  return lift("slice", Purity::Total, cut, text, begin, end);
+  return with_shortcut(lift("slice", Purity::Total, cut, text, begin, end), slice_in_bulk);
 }
 
 Expr index_of(const Expr& text, const Expr& part, const Expr& from) {

@@ -2,14 +2,14 @@
 
 #include <bit>
 
+#include "base/vectorised.hpp"
 #include "data/text.hpp"
-#include "formats/instruction_set.hpp"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
-// The Scanner's operations on a block of 64 bytes, and on masks with a bit for each, for every instruction set.
+// Operations on a block of 64 bytes, and on masks with a bit for each, for every instruction set.
 namespace samovar::delimited {
 
 struct PortableBlock {
@@ -78,5 +78,16 @@ struct Avx512Block : Avx2Block {
   }
 };
 #endif
+
+// Returns `kernel.run<Block>()`, which must be always_inline.
+template <class Kernel>
+auto run_with([[maybe_unused]] InstructionSet set, Kernel kernel) {
+#ifdef __x86_64__
+  if (set == InstructionSet::Avx512)
+    return with_avx512([&]() SAMOVAR_INLINE { return kernel.template run<Avx512Block>(); });
+  if (set == InstructionSet::Avx2) return with_avx2([&]() SAMOVAR_INLINE { return kernel.template run<Avx2Block>(); });
+#endif
+  return kernel.template run<PortableBlock>();
+}
 
 }  // namespace samovar::delimited

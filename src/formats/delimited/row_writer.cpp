@@ -2,64 +2,51 @@
 
 #include <algorithm>
 
+#include "base/vectorised.hpp"
 #include "data/column_builder.hpp"
+#include "formats/delimited/pieces.hpp"
 
 namespace samovar::delimited {
 namespace {
-
-using Bytes16 = signed char __attribute__((vector_size(16)));
-
-// Rows are joined and checked in groups of this many, so that one value that needs quotes slows few others.
-constexpr size_t group_rows = 32;
 
 bool has_line_break(std::string_view text) {
   return std::ranges::any_of(text, [](char byte) { return byte == '\n' || byte == '\r'; });
 }
 
-size_t count_marks(const char* begin, const char* end, const std::array<char, 4>& marks) {
-  constexpr Bytes16 position = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const auto hits = [a = static_cast<signed char>(marks[0]), b = static_cast<signed char>(marks[1]),
-                     c = static_cast<signed char>(marks[2]), d = static_cast<signed char>(marks[3])](const char* at) {
-    const auto bytes = load<Bytes16>(at);
-    return (bytes == a) | (bytes == b) | (bytes == c) | (bytes == d);
-  };
-  size_t count = 0;
-  while (begin < end) {
-    Bytes16 counts{};
-    const char* const stop = begin + (16 * std::min<ptrdiff_t>((end - begin) / 16, 126));
-    for (; begin != stop; begin += 16) counts -= hits(begin);
-    counts -= hits(begin) & (position < static_cast<signed char>(std::min<ptrdiff_t>(end - begin, 16)));
-    begin += 16;
-    for (size_t i = 0; i < 16; ++i) count += static_cast<uint8_t>(counts[i]);
+// From a few rows, and with some to spare.
+size_t likely_size(std::span<const Column> texts, size_t rows) {
+  constexpr size_t samples = 16, longest = size_t{16} << 10;
+  size_t sum = 0;
+  for (const Column& column : texts) {
+    for (size_t i = 0; rows > 0 && i < samples; ++i)
+      sum += std::min(column.view<Text>()[i * rows / samples].size(), longest) + 1;
   }
-  return count;
+  return sum * rows / (samples - 3);
 }
 
 }  // namespace
 
-// The writing of one batch.
+// The writing of one batch. Each value is first copied as one piece, which is enough if it is short and has no mark.
+template <class Piece>
 class RowWriter::Pass {
  public:
-  Pass(const RowWriter& writer, std::span<const Column> texts, size_t rows) : writer_(writer) {
-    room_ = rows * writer.delimiter_bytes_;
+  Pass(const RowWriter& writer, std::span<const Column> texts, size_t rows)
+      : writer_(writer), piece_(writer.marks_.value_or(MarkBytes{})), rows_(rows) {
+    lanes_.reserve(texts.size());
     for (size_t i = 0; i < texts.size(); ++i) {
       const ColumnView<Text> view = texts[i].view<Text>();
-      const std::string& delimiter = writer.spelling_.fields[i].delimiter;
-      Lane& lane = lanes_.emplace_back(Lane{view.values, view.value_mask, 0, delimiter.size()});
+      const auto& [delimiter, quoting] = writer.spelling_.fields[i];
+      const bool is_plain = writer.marks_ && quoting <= Quoting::AsNeeded && delimiter.size() <= sizeof(uint64_t);
+      Lane& lane = lanes_.emplace_back(Lane{view.values, view.value_mask, 0, delimiter.size(), is_plain});
       delimiter.copy(reinterpret_cast<char*>(&lane.delimiter), sizeof lane.delimiter);
-      for (size_t row = 0; row < rows; ++row) room_ += view[row].size();
+      row_room_ += piece_size + std::max(delimiter.size(), sizeof lane.delimiter);
     }
-    result_.bytes = Buffer(room_ + (writer.marks_ ? 0 : rows * 2 * texts.size()));
+    result_.bytes = Buffer(likely_size(texts, rows) + row_room_);
     result_.starts.resize(rows + 1);
   }
 
-  WrittenRows finish(size_t rows) && {
-    bool is_plain = writer_.marks_.has_value();
-    for (size_t first = 0; first < rows; first += group_rows) {
-      const size_t end = std::min(rows, first + group_rows), room_before = room_;
-      if (!is_plain || !join_plainly(first, end)) join_carefully(first, end);
-      is_plain = writer_.marks_ && room_ == room_before;
-    }
+  [[gnu::always_inline]] WrittenRows operator()() {
+    write_rows();
     return std::move(result_);
   }
 
@@ -69,84 +56,107 @@ class RowWriter::Pass {
     size_t mask;
     uint64_t delimiter;
     size_t delimiter_size;
+    bool is_plain;
   };
 
-  // False if a value may need quotes.
-  bool join_plainly(size_t first, size_t end) {
-    char* const base = result_.bytes.data();
-    size_t* const starts = result_.starts.data();
+  [[gnu::always_inline]] void write_rows() {
+    const Piece piece = piece_;
     const std::span<const Lane> lanes = lanes_;
-    char* out = base + starts[first];
-    for (size_t row = first; row < end; ++row) {
+    char* out = result_.bytes.data();
+    for (size_t row = 0, rows = rows_; row < rows; ++row) {
+      out = with_room(out, 0);
       for (const Lane& lane : lanes) {
         const Text& text = lane.values[row & lane.mask];
-        const size_t size = text.size(), step = size + lane.delimiter_size;
-        store(copy_padded(out, text.data(), size), lane.delimiter);
-        out += step;
-      }
-      starts[row + 1] = out - base;
-    }
-    return count_marks(base + starts[first], out, *writer_.marks_) == (end - first) * writer_.marks_in_row_;
-  }
-
-  void join_carefully(size_t first, size_t end) {
-    used_ = result_.starts[first];
-    for (size_t row = first; row < end; ++row) {
-      for (size_t i = 0; i < lanes_.size(); ++i) {
-        const Spelling::Field& field = writer_.spelling_.fields[i];
-        const std::string_view value = lanes_[i].values[row & lanes_[i].mask].view();
-        if (gets_quotes(value, field.quoting)) {
-          append_quoted(value);
+        const size_t size = text.size();
+        if (piece.copy(out, text.data()) >= size && lane.is_plain) [[likely]] {
+          store(out + size, lane.delimiter);
+          out += size + lane.delimiter_size;
         } else {
-          append(value);
-          if (field.quoting == Quoting::Never && writer_.ends_lines_ && !result_.bare_line_break &&
-              has_line_break(value)) {
-            result_.bare_line_break = {row, i};
-          }
+          out = write_cell(out, row, lane);
         }
-        append(field.delimiter);
       }
-      result_.starts[row + 1] = used_;
+      result_.starts[row + 1] = out - result_.bytes.data();
     }
   }
 
-  bool gets_quotes(std::string_view value, Quoting quoting) const {
-    if (quoting == Quoting::AsNeeded) return writer_.needs_quotes(value);
-    return quoting == Quoting::Always || (quoting == Quoting::UnlessEmpty && !value.empty());
+  // For `size` bytes and a row of short values.
+  [[gnu::always_inline]] char* with_room(char* out, size_t size) {
+    const size_t used = out - result_.bytes.data();
+    if (used + size + row_room_ <= result_.bytes.size()) [[likely]]
+      return out;
+    result_.bytes.grow(used + size + row_room_, used);
+    return result_.bytes.data() + used;
   }
 
-  void append(std::string_view text) { used_ += text.copy(result_.bytes.data() + used_, text.size()); }
-  // For bytes beyond the values and the delimiters.
-  void append_extra(std::string_view text) {
-    result_.bytes.grow(room_ += text.size(), used_);
-    append(text);
+  [[gnu::always_inline]] char* write_cell(char* out, size_t row, const Lane& lane) {
+    const size_t index = &lane - lanes_.data();
+    const Spelling& spelling = writer_.spelling_;
+    const auto& [delimiter, quoting] = spelling.fields[index];
+    const std::string_view value = lane.values[row & lane.mask].view();
+    out = with_room(out,
+                    (value.size() * std::max<size_t>(spelling.escaped_quote.size(), 1)) + (2 * spelling.quote.size()));
+    bool gets_quotes = quoting == Quoting::Always || (quoting == Quoting::UnlessEmpty && !value.empty());
+    if (!gets_quotes && (copy_up_to_mark(out, value) || !writer_.marks_)) {
+      gets_quotes = quoting == Quoting::AsNeeded && (writer_.marks_are_specials_ || writer_.needs_quotes(value));
+      if (!gets_quotes) copy_bare(out, value, {row, index});
+    }
+    out = gets_quotes ? write_quoted(out, value) : out + value.size();
+    if (delimiter.size() > sizeof lane.delimiter) return out + delimiter.copy(out, delimiter.size());
+    store(out, lane.delimiter);
+    return out + delimiter.size();
   }
 
-  void append_quoted(std::string_view value) {
-    const std::string& quote = writer_.spelling_.quote;
-    append_extra(quote);
+  // Returns whether there is one.
+  [[gnu::always_inline]] bool copy_up_to_mark(char* out, std::string_view value) const {
+    for (size_t done = 0; done < value.size(); done += piece_size) {
+      const size_t plain = piece_.copy(out + done, value.data() + done);
+      if (plain < piece_size) return done + plain < value.size();
+    }
+    return false;
+  }
+
+  void copy_bare(char* out, std::string_view value, WrittenRows::Cell cell) {
+    value.copy(out, value.size());
+    if (writer_.ends_lines_ && !result_.bare_line_break && has_line_break(value)) result_.bare_line_break = cell;
+  }
+
+  [[gnu::always_inline]] char* write_quoted(char* out, std::string_view value) const {
+    const std::string &quote = writer_.spelling_.quote, &escaped = writer_.spelling_.escaped_quote;
+    if constexpr (Piece::can_double) {
+      if (const char byte = quote.front();
+          quote.size() == 1 && escaped.size() == 2 && escaped[0] == byte && escaped[1] == byte) {
+        *out = byte;
+        out = Piece::copy_doubling(out + 1, value, byte);
+        *out = byte;
+        return out + 1;
+      }
+    }
+    const auto append = [&out](const std::string& token) {
+      for (const char byte : token) *out++ = byte;
+    };
+    append(quote);
     for (size_t at = 0; (at = value.find(quote)) != std::string_view::npos; value.remove_prefix(at + quote.size())) {
-      append(value.substr(0, at));
-      append_extra(writer_.spelling_.escaped_quote);
+      out = copy_padded(out, value.data(), at);
+      append(escaped);
     }
-    append(value);
-    append_extra(quote);
+    out = copy_padded(out, value.data(), value.size());
+    append(quote);
+    return out;
   }
 
   const RowWriter& writer_;
+  const Piece piece_;
+  const size_t rows_;
   std::vector<Lane> lanes_;
+  size_t row_room_ = 0;
   WrittenRows result_;
-  size_t room_ = 0, used_ = 0;
 };
 
-RowWriter::RowWriter(Spelling spelling) : spelling_(std::move(spelling)) {
+RowWriter::RowWriter(Spelling spelling, InstructionSet set) : spelling_(std::move(spelling)), set_(set) {
   if (spelling_.escaped_quote.empty()) spelling_.escaped_quote = spelling_.quote + spelling_.quote;
-  bool can_check_after = true;
   specials_.push_back(spelling_.quote);
   for (Spelling::Field& field : spelling_.fields) {
     if (spelling_.quote.empty()) field.quoting = Quoting::Never;
-    delimiter_bytes_ += field.delimiter.size();
-    can_check_after &= field.quoting <= Quoting::AsNeeded && field.delimiter.size() <= sizeof(uint64_t);
     ends_lines_ |= has_line_break(field.delimiter);
     if (!has_line_break(field.delimiter) && !std::ranges::count(specials_, field.delimiter)) {
       specials_.push_back(field.delimiter);
@@ -158,12 +168,13 @@ RowWriter::RowWriter(Spelling spelling) : spelling_(std::move(spelling)) {
   std::erase(specials_, "");
   for (const std::string& special : specials_) starts_special_[static_cast<uint8_t>(special.front())] = true;
 
-  if (!can_check_after || specials_.size() > 4) return;
+  if (specials_.size() > 4) return;
   marks_.emplace();
   for (size_t i = 0; i < 4 && !specials_.empty(); ++i) (*marks_)[i] = specials_[i % specials_.size()].front();
-  for (const Spelling::Field& field : spelling_.fields) {
-    for (const char byte : field.delimiter) marks_in_row_ += std::ranges::count(*marks_, byte) > 0 ? 1 : 0;
-  }
+  marks_are_specials_ = std::ranges::all_of(specials_, [](const std::string& special) { return special.size() == 1; });
+#ifdef __x86_64__
+  if (!Avx512Piece::can_find(*marks_)) set_ = std::min(set_, InstructionSet::Avx2);
+#endif
 }
 
 bool RowWriter::needs_quotes(std::string_view value) const {
@@ -176,7 +187,11 @@ bool RowWriter::needs_quotes(std::string_view value) const {
 }
 
 WrittenRows RowWriter::write(std::span<const Column> texts, size_t rows) const {
-  return Pass(*this, texts, rows).finish(rows);
+#ifdef __x86_64__
+  if (set_ == InstructionSet::Avx512) return with_avx512(Pass<Avx512Piece>(*this, texts, rows));
+  if (set_ == InstructionSet::Avx2) return with_avx2(Pass<Avx2Piece>(*this, texts, rows));
+#endif
+  return Pass<PortablePiece>(*this, texts, rows)();
 }
 
 std::string RowWriter::write_one(const std::vector<std::string>& texts) const {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/buffer.hpp"
+#include "base/instruction_set.hpp"
 #include "data/column.hpp"
 
 namespace samovar::delimited {
@@ -45,26 +46,25 @@ struct WrittenRows {
 // Joins columns of text into rows. Immutable, so threads may share one.
 class RowWriter {
  public:
-  explicit RowWriter(Spelling spelling);
+  explicit RowWriter(Spelling spelling, InstructionSet set = instruction_sets().back());
 
   // One column for each field. A null is written as empty text.
   WrittenRows write(std::span<const Column> texts, size_t rows) const;
   std::string write_one(const std::vector<std::string>& texts) const;
 
  private:
+  template <class Piece>
   class Pass;
 
   bool needs_quotes(std::string_view value) const;
 
   Spelling spelling_;
+  InstructionSet set_;
   std::vector<std::string> specials_;  // Texts that a bare value must not hold.
   std::array<bool, 256> starts_special_{};
   bool ends_lines_ = false;
-  size_t delimiter_bytes_ = 0;
-  // Set when rows can be joined first and checked after: the first bytes of the specials, and how many of them the
-  // delimiters of one row hold.
-  std::optional<std::array<char, 4>> marks_;
-  size_t marks_in_row_ = 0;
+  std::optional<std::array<char, 4>> marks_;  // The first bytes of the specials, if there are so few.
+  bool marks_are_specials_ = false;
 };
 
 }  // namespace samovar::delimited

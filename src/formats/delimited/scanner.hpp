@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "base/buffer.hpp"
+#include "base/instruction_set.hpp"
 #include "formats/delimited/syntax.hpp"
-#include "formats/instruction_set.hpp"
 
 namespace samovar::delimited {
 
@@ -12,9 +12,12 @@ namespace samovar::delimited {
 struct FieldEnds {
   Buffer offsets;  // Of uint32_t. An empty line has none.
   size_t count = 0;
-  bool has_quotes = false;
-  // Just after each closing quote that does not end its field. Such a record is left to the Tokenizer.
-  std::vector<uint32_t> odd_quotes;
+  // Just after a closing quote that does not end its field: the second of a pair, or a fault.
+  struct OddQuote {
+    uint32_t offset, field;  // The field's place in `offsets`.
+    bool operator==(const OddQuote&) const = default;
+  };
+  std::vector<OddQuote> odd_quotes;
 };
 
 // Finds records and fields 64 bytes at a time, where the separator and the quote are one byte each. Texts start at a
@@ -25,7 +28,7 @@ struct Scanner {
 
   // Nothing if the records do not have the fields that Syntax::field_ends demands.
   std::optional<Extent> measure(std::string_view text, size_t most_records) const;
-  FieldEnds find_fields(std::string_view text, const Extent& extent) const;
+  FieldEnds find_fields(const Extent& extent) const;
 
   InstructionSet set;
   std::optional<char> separator, quote;

@@ -3,35 +3,33 @@
 #include <algorithm>
 
 #include "data/column_builder.hpp"
+#include "formats/delimited/cells.hpp"
 #include "formats/delimited/tokenizer.hpp"
 #include "formats/utf8_check.hpp"
 
 namespace samovar::delimited {
 namespace {
 
+using OddQuote = FieldEnds::OddQuote;
+
 class CellBuilder : public TextBuilder {
  public:
   CellBuilder(const Chunk& chunk) : TextBuilder(chunk.records), rows_(chunk.records) { keep(chunk.buffer); }
 
-  // Cell `row` lies after the offset `before[row * before_step]`, up to `ends[row * step]`. One that would end before
-  // it starts is empty. Has no branches, as the sizes of cells cannot be predicted.
-  template <bool HasQuotes>
-  void fill(const char* text, const uint32_t* before, size_t before_step, const uint32_t* ends, size_t step,
-            char quote) {
-    Text* out = reinterpret_cast<Text*>(values_);
-    int32_t least = 1;
-    for (const Text* const last = out + rows_; out != last; ++out, before += before_step, ends += step) {
-      uint32_t begin = *before + 1, end = *ends;
-      if constexpr (HasQuotes) {
-        const uint32_t is_quoted = text[begin] == quote ? 1 : 0;
-        begin += is_quoted;
-        end -= is_quoted;
-      }
-      const int32_t size = std::max(static_cast<int32_t>(end - begin), 0);
-      least = std::min(least, size);
-      *out = Text(text + begin, size);
+  void fill(const CellBounds& cells, InstructionSet set) {
+    may_have_empty_ = cut_cells(cells, rows_, reinterpret_cast<Text*>(values_), set);
+  }
+
+  // Leaves out the byte at each of `dropped`. All offsets are into `text`.
+  void set_without(size_t row, const char* text, uint32_t begin, uint32_t end, std::span<const OddQuote> dropped) {
+    char* out = reserve(end - begin);
+    const size_t size = end - begin - dropped.size();
+    for (const OddQuote& odd : dropped) {
+      out = copy_padded(out, text + begin, odd.offset - begin);
+      begin = odd.offset + 1;
     }
-    may_have_empty_ = least == 0;
+    copy_padded(out, text + begin, end - begin);
+    commit(row, size);
   }
 
   void set_cell(size_t row, std::string_view value, bool lies_in_chunk) {
@@ -71,7 +69,7 @@ class Splitter {
   }
 
   Batch run(size_t file) {
-    if (!chunk_.is_scanned || !split_scanned()) split_by_record();
+    if (!chunk_.marks || !split_scanned()) split_by_record();
     Batch batch{chunk_.records, {}, origins(file)};
     batch.columns.reserve(builders_.size());
     for (std::optional<CellBuilder>& builder : builders_) {
@@ -149,7 +147,7 @@ class Splitter {
 
   bool split_scanned() {
     const Scanner& scanner = *chunk_.reading->scanner;
-    FieldEnds found = scanner.find_fields(chunk_.text, chunk_);
+    FieldEnds found = scanner.find_fields(chunk_);
     size_t width = found.count / chunk_.records;
     const bool is_even = found.count == chunk_.separators + chunk_.records && found.count % chunk_.records == 0 &&
                          width >= builders_.size() && find_even_records(found.offsets.as<uint32_t>(), width);
@@ -158,21 +156,49 @@ class Splitter {
       found.offsets = even_out(found.offsets.as<uint32_t>());
       width = builders_.size();
     }
-    const auto fill = found.has_quotes ? &CellBuilder::fill<true> : &CellBuilder::fill<false>;
-    for (size_t i = 0; i < builders_.size(); ++i) {
-      std::optional<CellBuilder>& builder = builders_[i];
-      if (!builder) continue;
-      const uint32_t* ends = found.offsets.as<uint32_t>() + i;
-      ((*builder).*fill)(chunk_.text.data(), i == 0 ? before_.data() : ends - 1, i == 0 ? 1 : width, ends, width,
-                         scanner.quote.value_or(0));
-    }
-    size_t row = 0, done = 0;
-    for (const uint32_t offset : found.odd_quotes) {
-      if (offset < done) continue;
-      while (row + 1 < chunk_.records && start_of(row + 1) <= offset) ++row;
-      done = start_of(row) + tokenize(row);
-    }
+    fill_cells(found.offsets.as<int32_t>(), width);
+    mend_odd_quotes(found, is_even && !chunk_.reading->syntax.keeps_doubled_quotes ? width : 0);
     return true;
+  }
+
+  void fill_cells(const int32_t* ends, size_t width) {
+    const Scanner& scanner = *chunk_.reading->scanner;
+    const char* text = chunk_.text.data();
+    if (!builders_.empty() && builders_[0]) {
+      const Buffer pairs(chunk_.records * 2 * sizeof(int32_t));
+      for (size_t row = 0, rows = chunk_.records; row < rows; ++row) {
+        pairs.as<uint32_t>()[2 * row] = before_[row];
+        pairs.as<int32_t>()[(2 * row) + 1] = ends[row * width];
+      }
+      builders_[0]->fill({text, pairs.as<int32_t>(), 2, scanner.quote}, scanner.set);
+    }
+    for (size_t i = 1; i < builders_.size(); ++i) {
+      if (builders_[i]) builders_[i]->fill({text, ends + i - 1, width, scanner.quote}, scanner.set);
+    }
+  }
+
+  // A cell whose odd quotes are all doubled ones is mended alone, if the records all have `width` fields and that is
+  // not 0. Otherwise its record goes to the Tokenizer.
+  void mend_odd_quotes(const FieldEnds& found, uint32_t width) {
+    const char *text = chunk_.text.data(), quote = chunk_.reading->scanner->quote.value_or(0);
+    const uint32_t* ends = found.offsets.as<uint32_t>();
+    size_t tokenized = 0, done = 0;
+    for (auto next = found.odd_quotes.begin(); next != found.odd_quotes.end();) {
+      const auto first = next;
+      bool are_doubled = width > 0;
+      for (; next != found.odd_quotes.end() && next->field == first->field; ++next) {
+        are_doubled &= text[next->offset] == quote;
+      }
+      if (first->offset < done) continue;
+      if (!are_doubled) {
+        while (tokenized + 1 < chunk_.records && start_of(tokenized + 1) <= first->offset) ++tokenized;
+        done = start_of(tokenized) + tokenize(tokenized);
+      } else if (const uint32_t row = first->field / width, i = first->field % width;
+                 i < builders_.size() && builders_[i]) {
+        const uint32_t before = i == 0 ? before_[row] : ends[first->field - 1];
+        builders_[i]->set_without(row, text, before + 2, ends[first->field] - 1, {first, next});
+      }
+    }
   }
 
   Column whole_records() const {
@@ -193,7 +219,7 @@ class Splitter {
     int64_t origin = make_origin(file, chunk_.first_line);
     if (!chunk_.record_lines.empty()) {
       for (size_t row = 0; row < chunk_.records; ++row) out.set(row, make_origin(file, chunk_.record_lines[row]));
-    } else if (chunk_.lines == chunk_.records && chunk_.is_scanned) {
+    } else if (chunk_.lines == chunk_.records && chunk_.marks) {
       for (size_t row = 0, rows = chunk_.records; row < rows; ++row) out.set(row, origin++);
     } else {
       for (size_t row = 0, previous = 0; row < chunk_.records; previous = start_of(row++)) {

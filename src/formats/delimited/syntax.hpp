@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "base/buffer.hpp"
 
 namespace samovar::delimited {
 
@@ -37,8 +40,9 @@ constexpr std::string_view file_end = "\uFFFF";
 // Some whole records at the start of a text.
 struct Extent {
   size_t bytes = 0, records = 0, lines = 0;
-  size_t separators = 0;    // Outside quotes. Only a Scanner counts them.
-  bool is_scanned = false;  // A Scanner found them, and so can split them.
+  // Only from a Scanner: how many separators are outside quotes, and what it saw, by which it splits the records.
+  size_t separators = 0, blocks = 0;
+  std::shared_ptr<const Buffer> marks;
 };
 
 constexpr bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }

@@ -7,8 +7,10 @@
 
 #include "expr/functions/apply.hpp"
 #include "expr/functions/arithmetic.hpp"
+#include "expr/functions/bulk_text.hpp"
 #include "expr/functions/compare.hpp"
 #include "expr/functions/logic.hpp"
+#include "expr/functions/shortcut.hpp"
 #include "expr/functions/text.hpp"
 #include "expr/functions/utf16.hpp"
 
@@ -52,7 +54,7 @@ Expr slice(Arguments a) {
     }
     return Text(text.data(), text.size());
   };
-  return lift("slice", Purity::Partial, cut, a[0], a[1], a[2]);
+  return fn::with_shortcut(lift("slice", Purity::Partial, cut, a[0], a[1], a[2]), fn::slice_in_bulk);
 }
 
 double rounded(double value) {

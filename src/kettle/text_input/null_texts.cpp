@@ -1,6 +1,7 @@
 #include "kettle/text_input/null_texts.hpp"
 
 #include "base/strings.hpp"
+#include "base/vectorised.hpp"
 #include "data/column_builder.hpp"
 
 namespace samovar::kettle {
@@ -13,9 +14,11 @@ bool resembles(std::string_view text, std::string_view null_if) {
 }
 
 bool any_starts_with_blank(const ColumnView<Text>& texts, size_t rows) {
-  size_t count = 0;
-  for (size_t row = 0; row < rows; ++row) count += static_cast<char>(texts[row].head() >> 32) == ' ' ? 1 : 0;
-  return count > 0;
+  return vectorised([values = texts.values, rows = texts.value_mask == 0 ? 1 : rows] {
+    size_t count = 0;
+    for (size_t row = 0; row < rows; ++row) count += (values[row].head() >> 32 & 0xFF) == ' ' ? 1 : 0;
+    return count > 0;
+  });
 }
 
 }  // namespace
