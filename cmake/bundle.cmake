@@ -43,6 +43,8 @@ if(NOT SKBUILD)
   install(DIRECTORY examples DESTINATION share/samovar COMPONENT commands REGEX "/out/[^.]|/target$" EXCLUDE)
   install(DIRECTORY docs DESTINATION share/samovar COMPONENT commands)
   install(FILES README.md LICENSE DESTINATION share/samovar COMPONENT commands)
+  install(CODE "execute_process(COMMAND python3 \"${PROJECT_SOURCE_DIR}/tools/manuals.py\" \"${PROJECT_BINARY_DIR}\"
+                \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share\" COMMAND_ERROR_IS_FATAL ANY)" COMPONENT commands)
 endif()
 
 add_custom_target(
