@@ -50,6 +50,7 @@ std::shared_ptr<arrow::RecordBatch> from_array(const Array& array, std::shared_p
   return value_of(arrow::ImportRecordBatch(array.get(), std::move(schema)));
 }
 
-extern "C" [[gnu::visibility("default")]] const Functions samovar_arrow_functions{read_stream, encode_stream};
+extern "C" [[gnu::visibility("default")]] const Functions samovar_arrow_functions{read_stream, encode_stream, open_file,
+                                                                                  write_file};
 
 }  // namespace samovar::arrow_module

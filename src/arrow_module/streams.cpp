@@ -29,7 +29,7 @@ class Input final : public arrow::io::InputStream {
   }
 
   arrow::Result<std::shared_ptr<arrow::Buffer>> Read(int64_t size) override {
-    ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer, arrow::AllocateBuffer(size));
+    ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer, arrow::AllocateBuffer(size, pool()));
     ARROW_RETURN_NOT_OK(Read(size, buffer->mutable_data()));
     return buffer;
   }
@@ -39,10 +39,9 @@ class Input final : public arrow::io::InputStream {
   int64_t position_ = 0;
 };
 
-class StreamReader final : public Reader {
+class CheckedReader final : public Reader {
  public:
-  explicit StreamReader(ByteSource& source)
-      : reader_(value_of(arrow::ipc::RecordBatchStreamReader::Open(std::make_shared<Input>(source), options()))) {}
+  explicit CheckedReader(std::shared_ptr<arrow::RecordBatchReader> reader) : reader_(std::move(reader)) {}
 
   Layout layout() const override { return to_layout(*reader_->schema()); }
 
@@ -54,12 +53,6 @@ class StreamReader final : public Reader {
   }
 
  private:
-  static arrow::ipc::IpcReadOptions options() {
-    auto options = arrow::ipc::IpcReadOptions::Defaults();
-    options.use_threads = false;
-    return options;
-  }
-
   std::shared_ptr<arrow::RecordBatchReader> reader_;
 };
 
@@ -70,7 +63,8 @@ class Encoder final : public StreamEncoder {
   std::string start() const override { return value_of(arrow::ipc::SerializeSchema(*schema_))->ToString(); }
 
   std::string encode(const Array& rows) const override {
-    const auto options = arrow::ipc::IpcWriteOptions::Defaults();
+    auto options = arrow::ipc::IpcWriteOptions::Defaults();
+    options.memory_pool = pool();
     return value_of(arrow::ipc::SerializeRecordBatch(*from_array(rows, schema_), options))->ToString();
   }
 
@@ -80,7 +74,21 @@ class Encoder final : public StreamEncoder {
 
 }  // namespace
 
-std::unique_ptr<Reader> read_stream(ByteSource& source) { return std::make_unique<StreamReader>(source); }
+arrow::ipc::IpcReadOptions ipc_options() {
+  auto options = arrow::ipc::IpcReadOptions::Defaults();
+  options.memory_pool = pool();
+  options.use_threads = false;
+  return options;
+}
+
+std::unique_ptr<Reader> checked_reader(std::shared_ptr<arrow::RecordBatchReader> batches) {
+  return std::make_unique<CheckedReader>(std::move(batches));
+}
+
+std::unique_ptr<Reader> read_stream(ByteSource& source) {
+  return checked_reader(
+      value_of(arrow::ipc::RecordBatchStreamReader::Open(std::make_shared<Input>(source), ipc_options())));
+}
 
 std::unique_ptr<StreamEncoder> encode_stream(const Layout& layout) { return std::make_unique<Encoder>(layout); }
 

@@ -46,6 +46,12 @@ std::string state_of(const std::string& path) {
   return fmt::format("{} {} {} {}", facts->st_ino, facts->st_size, facts->st_mtim.tv_sec, facts->st_mtim.tv_nsec);
 }
 
+// Hive and Spark read every file in a table's folder, unless its name starts with an underscore.
+std::string partial_name(const std::string& target) {
+  const bool is_table = target.ends_with(".parquet") || target.ends_with(".arrow");
+  return (is_table ? fs::path(folder_of(target)) / ("_" + base_name(target)) : fs::path(target)) += ".partial";
+}
+
 void prepare_folder(const std::string& path, bool create) {
   const std::string folder = folder_of(path);
   std::error_code error;
@@ -285,7 +291,7 @@ void FileSystem::abandon() {
     }
     for (const auto& output : versions) {
       if (output->has_content && !is_address(target))
-        std::ignore = rename(output->hidden.c_str(), (target + ".partial").c_str());
+        std::ignore = rename(output->hidden.c_str(), partial_name(target).c_str());
     }
   }
 }

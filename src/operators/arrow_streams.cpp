@@ -111,7 +111,7 @@ class WriteStream final : public Stage {
 
  private:
   std::string encode(const Batch& batch, RowErrors& errors) const {
-    const arrow_module::Array array = export_batch(batch, fields_, zone_, Excess::Fails, errors);
+    const arrow_module::Array array = export_batch(batch, fields_, zone_, errors);
     return errors.empty() ? encoder_->encode(array) : "";
   }
 

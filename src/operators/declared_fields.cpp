@@ -1,6 +1,8 @@
 #include "operators/declared_fields.hpp"
 
 #include "base/error.hpp"
+#include "data/column_builder.hpp"
+#include "data/java_double.hpp"
 #include "data/value_text.hpp"
 #include "expr/convert.hpp"
 
@@ -22,26 +24,34 @@ Expr whole_numbers(const Expr& value) {
   return call("whole", value->type, Purity::Partial, {value}, check);
 }
 
+Expr plain_texts(const Expr& value) {
+  const auto write = [](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
+    const Column& column = arguments[0];
+    TextBuilder texts(rows);
+    for (size_t row = 0; row < rows; ++row) {
+      if (column.is_null(row)) {
+        texts.set_null(row);
+      } else {
+        const bool is_double = column.type() == Type::Number;
+        texts.set(row, is_double ? java_double_string(column.view<double>()[row]) : plain_text(column, row));
+      }
+    }
+    return texts.finish();
+  };
+  return call("plain_text", Type::String, Purity::Total, {value}, write);
+}
+
 }  // namespace
 
-Fields as_declared(const Schema& input, const std::vector<DeclaredField>& declared, const ValueSettings& settings) {
-  Fields fields(input, settings);
-  std::vector<ColumnIndex> sources;
-  for (const DeclaredField& line : declared) sources.push_back(input.require(line.source));
-  fields.select(sources);
-  for (ColumnIndex i = 0; i < declared.size(); ++i) {
-    Field field = declared[i].field;
-    Expr value = fields[i].value;
-    if (field.type == Type::Integer && is_numeric(value->type) && value->type != Type::Integer)
-      value = whole_numbers(value);
-    if (value->type != field.type) {
-      const Format& format = value->type == Type::String ? field.format : input[sources[i]].format;
-      value = for_field(field.name, convert(value, field.type, format, settings));
-    }
-    field.unconverted.reset();
-    fields.replace(i, std::move(field), std::move(value));
-  }
-  return fields;
+Expr as_declared(const Operand& source, const Field& field, const ValueSettings& settings) {
+  Expr value = source.value;
+  const Type own = value->type;
+  if (own == field.type) return value;
+  if (field.type == Type::String && (is_numeric(own) || own == Type::Boolean)) return plain_texts(value);
+  if (field.type == Type::Integer && is_numeric(own)) value = whole_numbers(value);
+  Format format = field.format;
+  if (own == Type::Binary || field.type == Type::Binary) format.encoding = "UTF-8";
+  return for_field(field.name, convert(value, field.type, format, settings));
 }
 
 }  // namespace samovar

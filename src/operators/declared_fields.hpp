@@ -2,14 +2,16 @@
 
 #include "expr/fields.hpp"
 
+// Columns that come with a type of their own, as the fields that a document declares for them.
 namespace samovar {
 
 struct DeclaredField {
-  std::string source;  // The name of a column that comes with a type of its own.
+  std::string source;  // The column's name.
   Field field;
 };
 
-// Just these fields. Text is read by the field's mask, and a fraction that is to become an integer fails its row.
-Fields as_declared(const Schema& input, const std::vector<DeclaredField>& declared, const ValueSettings& settings);
+// Text is read, and a date is written, by the field's mask. A number keeps its digits: as text it has all of them, and
+// a fraction that is to become an integer fails its row.
+Expr as_declared(const Operand& source, const Field& field, const ValueSettings& settings);
 
 }  // namespace samovar

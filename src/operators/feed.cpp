@@ -9,9 +9,16 @@ namespace samovar {
 Stream fed_rows(Builder& builder, const Feed& feed, const Schema& declared) {
   Stream rows = feed.rows(builder);
   if (declared.size() == 0) return rows;
-  std::vector<DeclaredField> wanted;
-  for (const Field& field : declared) wanted.push_back({field.name, field});
-  return project(builder, rows, as_declared(rows.schema, wanted, builder.settings()));
+  Fields fields(rows.schema, builder.settings());
+  std::vector<ColumnIndex> sources;
+  for (const Field& field : declared) sources.push_back(rows.schema.require(field.name));
+  fields.select(sources);
+  for (ColumnIndex i = 0; i < declared.size(); ++i) {
+    Field field = declared[i];
+    field.unconverted.reset();
+    fields.replace(i, field, as_declared(fields[i], field, builder.settings()));
+  }
+  return project(builder, rows, fields);
 }
 
 Error no_such_step(const std::string& step, const std::vector<std::string>& names) {

@@ -45,7 +45,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   ["Input", icon.Grid3x3, "DataGrid,RowGenerator:Generate rows,DATA_GENERATOR,Injector"],
   ["Input", icon.Dices, "RandomValue,RandomCCNumberGenerator:Random card number"],
   ["Input", icon.Info, "SystemInfo:Get system info,StepMetastructure:Stream structure,StepsMetrics:Step metrics"],
-  ["Input", icon.Box, "CubeInput:Deserialize from file,CLOVER_READER,ParquetInput"],
+  ["Input", icon.Box, "CubeInput:Deserialize from file,CLOVER_READER,ParquetInput,ArrowInput"],
   [
     "Output",
     icon.FileOutput,
@@ -58,7 +58,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   ],
   ["Output", icon.Braces, "JsonOutput,JSON_WRITER"],
   ["Output", icon.CodeXml, "XMLOutput:XML output,XML_WRITER,EXT_XML_WRITER"],
-  ["Output", icon.Box, "CubeOutput:Serialize to file,CLOVER_WRITER,ParquetOutput"],
+  ["Output", icon.Box, "CubeOutput:Serialize to file,CLOVER_WRITER,ParquetOutput,ArrowOutput"],
   ["Output", icon.Trash2, "TRASH"],
   [
     "Database",

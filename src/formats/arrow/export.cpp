@@ -67,14 +67,8 @@ ArrowSchema export_field(const ArrowField& field) {
 
 class ColumnExport {
  public:
-  ColumnExport(const Column& column, size_t rows, const ArrowField& field, const TimeZone& zone, Excess excess,
-               RowErrors& errors)
-      : column_(column),
-        rows_(rows),
-        field_(field),
-        zone_(zone),
-        rounds_(excess == Excess::IsRounded),
-        errors_(errors) {}
+  ColumnExport(const Column& column, size_t rows, const ArrowField& field, const TimeZone& zone, RowErrors& errors)
+      : column_(column), rows_(rows), field_(field), zone_(field.zone ? *field.zone : zone), errors_(errors) {}
 
   ArrowArray finish() && {
     ArrowArray array{.length = static_cast<int64_t>(rows_),
@@ -189,7 +183,7 @@ class ColumnExport {
       result = small->unscaled * wide_powers[field_.scale - small->scale];
     } else {
       const Decimal value = Decimal::load(stored.view()), scaled = value.rescale(field_.scale, Rounding::HalfUp);
-      if (rounds_ || scaled == value) result = scaled.unscaled();
+      if (field_.rounds || scaled == value) result = scaled.unscaled();
     }
     const Int128 limit = wide_powers[field_.precision];
     return result && *result < limit && *result > -limit ? result : std::nullopt;
@@ -214,7 +208,7 @@ class ColumnExport {
 
   std::optional<int32_t> day(size_t row) const {
     const auto time = arrow_time(row);
-    if (!time || (!rounds_ && (time->first % millis_per_day != 0 || time->second != 0))) return std::nullopt;
+    if (!time || (!field_.rounds && (time->first % millis_per_day != 0 || time->second != 0))) return std::nullopt;
     const int64_t day = floor_div(time->first, millis_per_day);
     return std::in_range<int32_t>(day) ? std::optional<int32_t>(day) : std::nullopt;
   }
@@ -225,7 +219,7 @@ class ColumnExport {
     if (field_.nanos_per_unit == nanos_per_milli && time->second == 0) return time->first;
     const Int128 nanos = (Int128{time->first} * nanos_per_milli) + time->second;
     const auto units = floor_div<Int128>(nanos, field_.nanos_per_unit);
-    const bool fits = units == static_cast<int64_t>(units) && (rounds_ || units * field_.nanos_per_unit == nanos);
+    const bool fits = units == static_cast<int64_t>(units) && (field_.rounds || units * field_.nanos_per_unit == nanos);
     return fits ? std::optional<int64_t>(units) : std::nullopt;
   }
 
@@ -271,7 +265,6 @@ class ColumnExport {
   size_t rows_;
   const ArrowField& field_;
   const TimeZone& zone_;
-  bool rounds_;
   RowErrors& errors_;
   std::unique_ptr<Holder<ArrowArray>> holder_ = std::make_unique<Holder<ArrowArray>>();
 };
@@ -298,10 +291,10 @@ Type type_for_export(Type own, const ArrowField& field) {
 }
 
 arrow_module::Array export_batch(const Batch& batch, const std::vector<ArrowField>& fields, const TimeZone& zone,
-                                 Excess excess, RowErrors& errors) {
+                                 RowErrors& errors) {
   auto holder = std::make_unique<Holder<ArrowArray>>();
   for (ColumnIndex i = 0; i < fields.size(); ++i)
-    holder->children.push_back(ColumnExport(batch.columns[i], batch.rows, fields[i], zone, excess, errors).finish());
+    holder->children.push_back(ColumnExport(batch.columns[i], batch.rows, fields[i], zone, errors).finish());
   const ArrowArray array{.length = static_cast<int64_t>(batch.rows), .n_buffers = 1, .buffers = holder->buffers.data()};
   return released_at_end(Holder<ArrowArray>::seal(std::move(holder), array));
 }

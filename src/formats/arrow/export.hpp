@@ -8,9 +8,6 @@
 // Batches as struct arrays of the Arrow C Data Interface.
 namespace samovar {
 
-// What happens to digits of a fraction, or to a time of day, that the Arrow type has no room for.
-enum class Excess { Fails, IsRounded };
-
 arrow_module::Layout export_fields(const std::vector<ArrowField>& fields);
 
 // The type that a column must have to be exported as `field`, if not its own.
@@ -18,7 +15,7 @@ Type type_for_export(Type own, const ArrowField& field);
 
 // Rows with a value that does not fit are added to `errors`. Days and wall times are in `zone`.
 arrow_module::Array export_batch(const Batch& batch, const std::vector<ArrowField>& fields, const TimeZone& zone,
-                                 Excess excess, RowErrors& errors);
+                                 RowErrors& errors);
 
 // Finds the type that holds all values of a decimal or timestamp field: its natural one, a finer one, or else text.
 class ArrowFitter {

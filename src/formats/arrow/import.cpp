@@ -1,6 +1,9 @@
 #include "formats/arrow/import.hpp"
 
 #include <arrow/c/abi.h>
+#include <fast_float/fast_float.h>
+
+#include <charconv>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
@@ -25,6 +28,15 @@ double from_half(uint16_t bits) {
   double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
   if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
   return bits >> 15 != 0 ? -size : size;
+}
+
+// By its shortest digits, as PDI does, so that 0.1 does not become 0.10000000149.
+double widened(float value) {
+  std::array<char, 32> text{};
+  double result = value;
+  if (std::isfinite(value))
+    fast_float::from_chars(text.data(), std::to_chars(text.begin(), text.end(), value).ptr, result);
+  return result;
 }
 
 Decimal from_256_bits(const char* bytes, int32_t scale) {
@@ -63,7 +75,7 @@ class Slice {
         return with_integers([&](auto read) { return each<int64_t>(read); }).as_type(type);
       case Kind::Float:
         if (field_.width == 2) return each<double>([&](size_t row) { return from_half(at<uint16_t>(row)); });
-        if (field_.width == 4) return each<double>([&](size_t row) { return at<float>(row); });
+        if (field_.width == 4) return each<double>([&](size_t row) { return widened(at<float>(row)); });
         return each<double>([&](size_t row) { return at<double>(row); });
       case Kind::Decimal:
         return decimals();
@@ -93,6 +105,10 @@ class Slice {
     with_integers([&](auto read) {
       for (size_t row = 0; row < rows_; ++row) indices[row] = is_null(row) ? no_row : static_cast<RowIndex>(read(row));
     });
+    // Adding one turns no_row into 0.
+    RowIndex highest = 0;
+    for (const RowIndex index : indices) highest = std::max(highest, index + 1);
+    if (highest > array_.dictionary->length) throw invalid("the column {} is damaged", shown(field_.name));
     return indices;
   }
 

@@ -98,6 +98,17 @@ std::string arrow_zone(const TimeZone& zone) {
   return zone.is_fixed() && zone.standard_offset() != 0 ? offset_text(zone.standard_offset(), ":") : "UTC";
 }
 
+void forget_original(ArrowField& field) {
+  field.original.reset();
+  std::ranges::for_each(field.children, forget_original);
+  std::ranges::for_each(field.dictionary, forget_original);
+}
+
+// Kettle would pad a number that has a length and no mask with zeros.
+std::string decimal_mask(int scale) {
+  return scale > 0 && scale <= 2 * most_arrow_digits ? "0." + std::string(scale, '0') : "0";
+}
+
 constexpr int64_t first_day_of_year_1 = gregorian_day_number(1, 1, 1);
 
 }  // namespace
@@ -180,7 +191,7 @@ Field ArrowField::field() const {
     case Kind::Float:
       return {name, Type::Number};
     case Kind::Decimal:
-      return {name, Type::Decimal, {.length = precision, .precision = scale}};
+      return {name, Type::Decimal, {.mask = decimal_mask(scale), .length = precision, .precision = scale}};
     case Kind::Bytes:
       return {name, Type::Binary};
     case Kind::Days:
@@ -210,6 +221,18 @@ std::vector<ArrowField> arrow_fields(const ArrowSchema& schema) {
   std::vector<ArrowField> fields;
   for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) fields.emplace_back(*child);
   return fields;
+}
+
+std::vector<std::string> arrow_names(const ArrowSchema& schema) {
+  std::vector<std::string> names;
+  for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) names.emplace_back(child->name);
+  return names;
+}
+
+ArrowField file_column(const ArrowSchema& schema, size_t index) {
+  ArrowField column(*schema.children[index]);
+  forget_original(column);
+  return column;
 }
 
 std::optional<int64_t> to_arrow_day(int64_t day) {

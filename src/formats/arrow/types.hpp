@@ -48,6 +48,8 @@ struct ArrowField {
   int precision = 0, scale = 0;
   int64_t nanos_per_unit = 0;
   bool is_nullable = true;
+  bool rounds = false;  // On export, digits of a fraction or a time of day that have no room do not fail the row.
+  std::optional<TimeZone> zone;  // On export, for its days in place of the run's.
   std::vector<ArrowField> children;
   std::vector<ArrowField> dictionary;  // If it has one, this field holds indices into it.
   std::optional<Field> original;       // Of an exact form.
@@ -57,6 +59,9 @@ constexpr std::string_view arrow_metadata_key = "samovar";
 constexpr int most_arrow_digits = 38;
 
 std::vector<ArrowField> arrow_fields(const ArrowSchema& schema);
+std::vector<std::string> arrow_names(const ArrowSchema& schema);
+// One of its fields, and never an exact form, whose bytes the engine would trust.
+ArrowField file_column(const ArrowSchema& schema, size_t index);
 
 // Arrow's calendar is Gregorian in all years, and Java's is Julian before 1582. These two keep a date's year, month and
 // day. Empty for the few days that the other calendar lacks.

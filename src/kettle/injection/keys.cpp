@@ -54,6 +54,16 @@ constexpr std::array keys = std::to_array<Keys>({
     {"ExcelInput",
      "SPREADSHEET_TYPE [sheets/sheet] SHEET_NAME=name SHEET_START_ROW=startrow SHEET_START_COL=startcol "
      "[fields/field] NAME TYPE LENGTH PRECISION FORMAT CURRENCY DECIMAL GROUP REPEAT TRIM_TYPE"},
+    {"ParquetInput",
+     "FILENAME=file/name IGNORE_EMPTY_FOLDER [fields/field] FIELD_PATH=path FIELD_NAME=name FIELD_TYPE=type "
+     "PARQUET_TYPE"},
+    {"ParquetOutput",
+     "FILENAME EXTENSION COMPRESSION PARQUET_VERSION=parquetVersion ROW_GROUP_SIZE=rowGroupSize "
+     "DATA_PAGE_SIZE=dataPageSize ENABLE_DICTIONARY=enableDictionary DICT_PAGE_SIZE=dictPageSize "
+     "OVERRIDE_OUTPUT=overrideOutput INC_DATE_IN_FILENAME=dateInFilename INC_TIME_IN_FILENAME=timeInFilename "
+     "DATE_FORMAT=dateTimeFormat [fields/field] FIELD_PATH=path FIELD_NAME=name FIELD_PARQUET_TYPE=type "
+     "FIELD_TYPE=type "
+     "FIELD_IF_NULL=default FIELD_NULL_STRING=nullable FIELD_DECIMAL_PRECISION=precision FIELD_DECIMAL_SCALE=scale"},
     {"TextFileOutput",
      "FILENAME=file/name EXTENSION=file/extention PASS_TO_SERVLET=file/servlet_output CREATE_PARENT_FOLDER SEPARATOR "
      "ENCLOSURE FORCE_ENCLOSURE=enclosure_forced DISABLE_ENCLOSURE_FIX=enclosure_fix_disabled HEADER FOOTER FORMAT "
