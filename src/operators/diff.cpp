@@ -12,6 +12,17 @@ namespace {
 using joining::KeyedBatch;
 using joining::MergeCursor;
 
+// Without a branch on whether they are short.
+bool differ(const Text& a, const Text& b) {
+  using Bytes = int8_t __attribute__((vector_size(16)));
+  constexpr Bytes places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  if (a.size() > 2 * sizeof(Bytes) || a.size() != b.size()) return !(a == b);
+  const auto size = static_cast<int8_t>(a.size());
+  const Bytes front = (load<Bytes>(a.data()) ^ load<Bytes>(b.data())) & (places < size);
+  const Bytes back = (load<Bytes>(a.data() + 16) ^ load<Bytes>(b.data() + 16)) & (places + 16 < size);
+  return std::bit_cast<UInt128>(front | back) != 0;
+}
+
 class Diff final : public joining::MergeStage {
  public:
   Diff(const Side& older, const Side& newer, const Comparison& comparison, const ValueSettings& settings)
@@ -91,18 +102,15 @@ class Diff final : public joining::MergeStage {
   // An empty text equals a null here.
   template <class T>
   static void flag_changes(const ColumnView<T> older, const ColumnView<T> newer, const Pairs& pairs, Selection& flags) {
-    for (size_t i = 0; i < flags.size(); ++i) {
+    const RowIndex *old_rows = pairs.old_rows.data(), *new_rows = pairs.new_rows.data();
+    for (const std::span all = flags; RowIndex & flag : all) {
+      const RowIndex old_row = *old_rows++, new_row = *new_rows++;
+      if (flag >= Added) continue;
       if constexpr (std::is_same_v<T, Text>) {
-        // Long text is still where the sort left it.
-        if (const size_t later = i + 32; later < flags.size() && flags[later] == Identical) {
-          __builtin_prefetch(older[pairs.old_rows[later]].data());
-          __builtin_prefetch(newer[pairs.new_rows[later]].data());
-        }
+        flag |= differ(older[old_row], newer[new_row]);
+      } else {
+        flag |= !(older[old_row] == newer[new_row]) || older.is_null(old_row) != newer.is_null(new_row);
       }
-      const RowIndex old_row = pairs.old_rows[i], new_row = pairs.new_rows[i];
-      if (flags[i] != Identical) continue;
-      const bool same_nulls = std::is_same_v<T, Text> || older.is_null(old_row) == newer.is_null(new_row);
-      if (!(older[old_row] == newer[new_row]) || !same_nulls) flags[i] = Changed;
     }
   }
 

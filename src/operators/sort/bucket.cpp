@@ -111,4 +111,14 @@ void Bucket::sort() {
   for (size_t i = 0; i < rows.size(); ++i) rows[i] = entries[i].row;
 }
 
+std::string_view Bucket::bring_together() {
+  size_t size = 0;
+  for (const char* row : rows) size += RowLayout::size_of(row);
+  const auto block = std::make_shared<Buffer>(size);
+  char* out = block->data();
+  for (const char*& row : rows) row = std::exchange(out, copy_padded(out, row, RowLayout::size_of(row)));
+  owner = block;
+  return block->view();
+}
+
 }  // namespace samovar::sorting

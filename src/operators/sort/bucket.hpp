@@ -14,6 +14,8 @@ struct Bucket {
 
   // Stable.
   void sort();
+  // Copies the rows into one block, in their order, and returns it. Whatever reads them next then needs few pages.
+  std::string_view bring_together();
 };
 
 // A bucket that the pool puts together.

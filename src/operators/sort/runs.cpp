@@ -6,12 +6,7 @@ namespace samovar::sorting {
 
 RowBlock write_block(Bucket bucket, BlockWriter& writer) {
   bucket.sort();
-  size_t size = 0;
-  for (const char* row : bucket.rows) size += RowLayout::size_of(row);
-  const Buffer block(size);
-  char* out = block.data();
-  for (const char* row : bucket.rows) out = copy_padded(out, row, RowLayout::size_of(row));
-  return writer.write(block.view());
+  return writer.write(bucket.bring_together());
 }
 
 RunMerger::RunMerger(std::span<const Run> runs, size_t bucket_rows, Ports& ports) : bucket_rows_(bucket_rows) {

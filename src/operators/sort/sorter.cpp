@@ -76,6 +76,7 @@ void Sorter::emit(LateBucket bucket) {
   ports_.emit_later([packer = packer_, late = std::move(bucket)](Output& output) {
     Bucket sorted = late();
     sorted.sort();
+    sorted.bring_together();
     if (!sorted.rows.empty()) output.ports[0] = packer->unpack(std::move(sorted.rows), sorted.owner);
   });
 }
