@@ -148,6 +148,9 @@ void Decimal::append_sort_key(std::string& out) const {
   fmt::memory_buffer text;
   if (large_) {
     text.append(digits());
+  } else if (magnitude_of(small_) <= UINT64_MAX) {
+    const fmt::format_int few_digits(static_cast<uint64_t>(magnitude_of(small_)));
+    text.append(std::string_view(few_digits.data(), few_digits.size()));
   } else {
     fmt::format_to(fmt::appender(text), "{}", magnitude_of(small_));
   }

@@ -85,17 +85,42 @@ Column encode(std::span<const Piece> pieces, std::span<const Column> columns, si
   return out.finish();
 }
 
-Expr folded(const Expr& text) {
-  const auto fold = [](std::string& out, std::string_view value) {
-    if (std::ranges::any_of(value, [](char byte) { return (byte & 0x80) != 0; })) {
-      out = fold_case(value);
-      return;
-    }
-    out = value;
-    for (char& byte : out) byte = static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + 32 : byte);
-  };
-  return lift("fold_case", Purity::Total, fold, text);
+// Lowers ASCII letters, and returns false if another character may have a case. Those of Chinese, Japanese and Korean
+// start with 0xE3 to 0xE9 or 0xEB to 0xED, and have none.
+bool fold_simply(char* out, const Text& text) {
+  constexpr Bytes places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const char* bytes = text.data();
+  Bytes others{};
+  for (size_t done = 0; done < text.size(); done += sizeof(Bytes)) {
+    const auto block = load<Bytes>(bytes + done);
+    store<Bytes>(out + done, block | (std::bit_cast<Bytes>(block - 'A' < 26) & 32));
+    const auto left = static_cast<uint8_t>(std::min(text.size() - done, sizeof(Bytes)));
+    others |= std::bit_cast<Bytes>((places < left) & (block >= 0xC0) & ((block - 0xE3 > 10) | (block == 0xEA)));
+  }
+  return std::bit_cast<UInt128>(others) == 0;
 }
+
+Column fold_column(std::span<const Column> columns, size_t rows, RowErrors& /*errors*/) {
+  const ColumnView<Text> values = columns[0].view<Text>();
+  size_t room = 0;
+  for (size_t row = 0; row < rows; ++row) room += values[row].size();
+  const auto bytes = std::make_shared<Buffer>(room);
+  Selection hard_rows;
+  char* end = bytes->data();
+  for (RowIndex row = 0; row < rows; end += values[row++].size()) {
+    if (!fold_simply(end, values[row])) hard_rows.push_back(row);
+  }
+  TextBuilder out(rows);
+  out.keep(bytes);
+  end = bytes->data();
+  for (RowIndex row = 0; row < rows; end += values[row++].size()) {
+    values.is_null(row) ? out.set_null(row) : out.set(row, Text(end, values[row].size()));
+  }
+  for (const RowIndex row : hard_rows) out.set(row, fold_case(values[row].view()));
+  return out.finish();
+}
+
+Expr folded(const Expr& text) { return call("fold_case", Type::String, Purity::Total, {text}, fold_column); }
 
 Expr collated(const Expr& text, const Ordering& ordering, const ValueSettings& settings) {
   const Collation collation(ordering.collation_locale.empty() ? settings.locale : ordering.collation_locale,

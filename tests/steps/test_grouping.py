@@ -1,4 +1,5 @@
 import itertools
+from decimal import Decimal, localcontext
 from random import Random
 
 import pytest
@@ -128,3 +129,18 @@ def test_switches_for_nulls(samovar, ktr):
     assert samovar.rows(ktr) == [[3, None]]
     assert samovar.rows(ktr, "-p", "KETTLE_AGGREGATION_MIN_NULL_IS_VALUED=Y") == [[None, None]]
     assert samovar.rows(ktr, "-p", "KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO=Y") == [[3, 0]]
+
+
+def test_decimal_sums_keep_every_digit_of_mixed_scales(samovar, ktr):
+    random = Random(7)
+    sizes = [(3, 2)] * 6 + [(3, 0), (18, 1), (5, 7), (30, 3), (45, 12)]
+    rows = []
+    for _ in range(2_000):
+        digits, scale = random.choice(sizes)
+        rows.append([random.randrange(200), Decimal(f"{random.randrange(-(10**digits), 10**digits)}e-{scale}")])
+    read_table(samovar, ktr, "In", "key:Integer, n:BigNumber:0.#", [[key, f"{n:f}"] for key, n in rows])
+    ktr.step("MemoryGroupBy", **grouping("key", "SUM n", "MAX n"))
+    with localcontext(prec=99):
+        for key, total, highest in samovar.rows(ktr):
+            values = [n for other, n in rows if other == key]
+            assert (Decimal(total), Decimal(highest)) == (sum(values), max(values))

@@ -78,3 +78,10 @@ def test_rows_in_order_or_nearly_so(samovar, ktr, options, moved):
     rows = rows[moved:] + rows[:moved]
     read_table(samovar, ktr, "In", "key:Integer, id:Integer", rows).step("SortRows", fields=by("key"))
     assert samovar.run(ktr, *options).streams["SortRows"].rows == sorted(rows, key=lambda row: row[0])
+
+
+def test_case_is_ignored_in_every_script(samovar, ktr):
+    random = Random(8)
+    rows = [["".join(random.choices("aAzZ@[éÉяЯａＡⅷⅧꙁꙀ漢あ한", k=random.choice([1, 2, 3, 17])))] for _ in range(3_000)]
+    read_table(samovar, ktr, "In", "text", rows).step("SortRows", fields=by("text", case_sensitive=False))
+    assert samovar.rows(ktr) == sorted(rows, key=lambda row: java_order(row[0].lower()))

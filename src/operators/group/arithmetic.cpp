@@ -1,6 +1,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "data/digits.hpp"
+#include "data/small_decimal.hpp"
 #include "operators/group/states.hpp"
 
 // The aggregates that count and add. Numbers are added in the order of their rows, so sums match to the last bit.
@@ -43,6 +45,57 @@ struct Total {
   std::optional<T> value(bool as_average) const {
     if (count == 0) return std::nullopt;
     return as_average ? sum / static_cast<T>(count) : sum;
+  }
+};
+
+// The order of adding does not matter here, so the usual values are added apart from the others, as integers.
+struct DecimalTotal {
+  Int128 unscaled = 0;
+  int32_t scale = 0;
+  int64_t small_count = 0;
+  std::unique_ptr<Total<Decimal>> others;
+
+  void add(const Text& stored, const Aggregate& aggregate) {
+    constexpr uint32_t most_places = 4;  // 2^50 such values cannot overflow.
+    if (const std::optional<SmallDecimal> value = SmallDecimal::of(stored)) {
+      if (small_count > 0 && value->scale > scale) set_aside(aggregate);
+      if (small_count == 0) scale = value->scale;
+      if (const auto places = static_cast<uint32_t>(scale - value->scale); places <= most_places) {
+        unscaled += Int128{value->unscaled} * powers_of_ten[places];
+        ++small_count;
+        return;
+      }
+    }
+    if (!others) others = std::make_unique<Total<Decimal>>();
+    others->add(Decimal::load(stored.view()), aggregate);
+  }
+
+  Total<Decimal> all(const Aggregate& aggregate) const {
+    Total<Decimal> total = others ? *others : Total<Decimal>();
+    if (small_count > 0) total.add(Decimal(unscaled, scale), aggregate);
+    total.count += std::max<int64_t>(small_count - 1, 0);
+    return total;
+  }
+
+  void set_aside(const Aggregate& aggregate) { *this = {.others = std::make_unique<Total<Decimal>>(all(aggregate))}; }
+};
+
+class DecimalSum final : public WithStates<DecimalTotal> {
+ public:
+  using WithStates::WithStates;
+
+  void add(const Input& input, size_t group_count) override {
+    const ColumnView<Text> values = input.values.view<Text>();
+    each_row(input, group_count, false, [values, this](DecimalTotal& total, size_t row) {
+      const bool had_others = total.others != nullptr;
+      total.add(values[row], aggregate_);
+      if (total.others && !had_others) more_bytes_ += sizeof(Total<Decimal>) + 16;
+    });
+  }
+  Column result(size_t first, size_t count) const override {
+    const bool as_average = aggregate_.function == Aggregation::Average;
+    return each_group<Decimal>(first, count,
+                               [&](const DecimalTotal& total) { return total.all(aggregate_).value(as_average); });
   }
 };
 
@@ -128,6 +181,8 @@ std::unique_ptr<Accumulator> for_numeric_type(const Aggregate& aggregate) {
 }
 
 template <class T>
+using SumInOwnType = std::conditional_t<std::is_same_v<T, Decimal>, DecimalSum, Sum<T>>;
+template <class T>
 using RunningInOwnType = Running<T>;
 
 }  // namespace
@@ -139,7 +194,7 @@ std::unique_ptr<Accumulator> make_accumulator(const Aggregate& aggregate) {
       return std::make_unique<grouping::Count>(aggregate);
     case Sum:
     case Average:
-      return for_numeric_type<grouping::Sum>(aggregate);
+      return for_numeric_type<SumInOwnType>(aggregate);
     case Deviation:
     case SampleDeviation:
       return std::make_unique<grouping::Deviation>(aggregate);
