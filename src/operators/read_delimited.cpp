@@ -5,15 +5,16 @@
 #include <algorithm>
 
 #include "formats/delimited/heading.hpp"
+#include "formats/delimited/parallel_reader.hpp"
 #include "formats/delimited/split.hpp"
 #include "operators/file_source.hpp"
 
 namespace samovar {
 namespace {
 
-// Large enough to pay for its handing over, and small enough that all those on their way stay in the caches.
-size_t read_size(size_t threads) {
-  return std::clamp<size_t>((size_t{4} << 20) / (threads + 2), size_t{64} << 10, size_t{512} << 10);
+// Large enough to pay for its handing over, and small enough that all those on their way take little of the budget.
+size_t read_size(const RunContext& run) {
+  return std::clamp<size_t>(run.memory.limit() / (64 * (run.threads + 2)), size_t{64} << 10, size_t{512} << 10);
 }
 
 // A file that was saved with another separator may have another decimal symbol too, and 1,5 must not become 15.
@@ -48,8 +49,7 @@ class DelimitedReader final : public DividedFormat {
   }
 
   std::optional<delimited::Range> body(const InputFile& file) const override {
-    const delimited::LineRules& rules = text_.lines;
-    if (rules.filter || rules.footer + rules.wraps + rules.page_rows > 0 || text_.share.count > 1) return std::nullopt;
+    if (!is_divisible()) return std::nullopt;
     Start start(*this, file, nullptr);
     const std::optional<delimited::Chunk> first = start.charset ? start.reader.next(1) : std::nullopt;
     if (!first) return std::nullopt;
@@ -65,8 +65,7 @@ class DelimitedReader final : public DividedFormat {
   void read_range(const InputFile& file, const delimited::Range& range, RowSink& sink) override {
     RunContext& run = sink.ports().run();
     const Start start(*this, file, &run.log);
-    delimited::RangeRecords records(start.bytes, range, start.charset.value(), *start.reader.reading(),
-                                    read_size(run.threads));
+    delimited::RangeRecords records(start.bytes, range, start.charset.value(), *start.reader.reading(), read_size(run));
     emit_records(records.reader(), records, start.has_other_separator, sink);
   }
 
@@ -85,6 +84,8 @@ class DelimitedReader final : public DividedFormat {
     bool has_other_separator;
     std::optional<std::string> charset;
   };
+
+  bool is_divisible() const { return text_.lines.keeps_every_line() && text_.share.count <= 1; }
 
   // Returns whether the file has another separator than the declared one.
   bool read_heading(delimited::RecordReader& reader, Log& log) const {
@@ -111,7 +112,7 @@ class DelimitedReader final : public DividedFormat {
 
   void read(const std::string& name, ByteSource& source, RowSink& sink) {
     Ports& ports = sink.ports();
-    delimited::RecordReader reader(source, name, text_.charset, text_.syntax, read_size(ports.run().threads));
+    delimited::RecordReader reader(source, name, text_.charset, text_.syntax, read_size(ports.run()));
     emit_records(reader, source, read_heading(reader, ports.run().log), sink);
   }
 
@@ -122,21 +123,52 @@ class DelimitedReader final : public DividedFormat {
       columns_.wanted.assign(sink.wanted().begin(), sink.wanted().end() - (text_.adds_record ? 1 : 0));
     const size_t file = ports.run().origins.add_file(reader.reading()->name);
     if (text_.limit_counts_headers) sink.charge(text_.header_records);
-    const uint64_t begin = text_.share.begin(source), end = text_.share.end(source);
-    while (reader.position() < begin && reader.next(SIZE_MAX, begin - reader.position())) ports.throw_if_cancelled();
+    const auto emit = [&](delimited::Chunk chunk) {
+      const size_t records = chunk.records;
+      sink.emit_later(records, [this, file, has_other_separator, chunk = std::move(chunk)](RowErrors& errors) {
+        Batch raw = delimited::split(chunk, columns_, file, errors);
+        if (has_other_separator) refuse_grouped_numbers(raw, text_.fields, errors);
+        return raw;
+      });
+    };
+    if (!emit_in_pieces(reader, source, sink, emit)) emit_in_turn(reader, source, sink, emit);
+  }
 
+  using Emit = std::function<void(delimited::Chunk)>;
+
+  void emit_in_turn(delimited::RecordReader& reader, const ByteSource& source, RowSink& sink, const Emit& emit) const {
+    const uint64_t begin = text_.share.begin(source), end = text_.share.end(source);
+    while (reader.position() < begin && reader.next(SIZE_MAX, begin - reader.position()))
+      sink.ports().throw_if_cancelled();
     delimited::LineSelection lines(reader, text_.lines, text_.header_records);
     while (reader.position() < end && sink.room() > 0) {
       std::optional<delimited::Chunk> chunk = lines.next(sink.room(), end - reader.position());
       if (!chunk) break;
       sink.report_progress(source);
-      const size_t records = chunk->records;
-      sink.emit_later(records, [this, file, has_other_separator, chunk = *std::move(chunk)](RowErrors& errors) {
-        Batch raw = delimited::split(chunk, columns_, file, errors);
-        if (has_other_separator) refuse_grouped_numbers(raw, text_.fields, errors);
-        return raw;
-      });
+      emit(*std::move(chunk));
     }
+  }
+
+  // Reading and finding records are a third of a light run, so with two threads one does them unless it must decode.
+  bool emit_in_pieces(const delimited::RecordReader& reader, const ByteSource& source, RowSink& sink,
+                      const Emit& emit) const {
+    Ports& ports = sink.ports();
+    const RunContext& run = ports.run();
+    const size_t piece_bytes = read_size(run);
+    const auto* file = dynamic_cast<const LocalFile*>(&source);
+    if (file == nullptr || file->stored_size() < 4 * piece_bytes || !is_divisible()) return false;
+    const auto charset = delimited::charset_for_ranges(*file, text_.charset, reader.reading()->syntax);
+    if (!charset || run.threads <= (is_utf8(*charset) ? 2 : 1)) return false;
+    delimited::ParallelReader pieces(*file, *charset, *reader.reading(), reader.line(),
+                                     {piece_bytes, run.threads, run.batch_rows},
+                                     [&](std::function<void()> work) { return ports.start(std::move(work)); });
+    sink.report_progress(source);
+    const uint64_t bytes_before = ports.counters().bytes_done - source.stored_position();
+    for (std::optional<delimited::Chunk> chunk; sink.room() > 0 && (chunk = pieces.next(sink.room()));) {
+      ports.counters().bytes_done = bytes_before + pieces.stored_position();
+      emit(std::exchange(*chunk, {}));
+    }
+    return true;
   }
 
   const DelimitedText text_;

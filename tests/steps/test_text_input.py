@@ -171,3 +171,22 @@ def test_a_changed_byte_in_a_gzip_file_is_found(samovar, ktr, place):
     packed[place] ^= 4
     text_input(samovar, ktr, bytes(packed), file={"compression": "GZip"})
     assert "is damaged" in samovar.fails(ktr)
+
+
+@pytest.mark.parametrize("reader", [csv_input, text_input])
+@pytest.mark.parametrize("seed", range(8))
+def test_threads_share_a_large_file_without_changing_rows_or_errors(samovar, ktr, reader, seed):
+    random = Random(seed)
+    end, encoding = random.choice(["\n", "\r\n", "\r"]), random.choice(["UTF-8", "GBK"])
+    names = ["汉字" * 9, '"a,""b"""', "", "x" * 70]
+    names += [f'"two{end}lines{end * 20}"'] if reader is csv_input and seed % 2 else []
+    lines = [random.choice([f"{i},{random.choice(names)}"] * 30 + [""]) for i in range(20_000)]
+    if seed >= 4:
+        lines[random.randrange(10_000, 20_000)] = random.choice(["many,x", '1,"open'])
+    content = end.join(["id,name", *lines]).encode(encoding)
+    reader(samovar, ktr, content, encoding=encoding, noempty=True, limit=15_001 if seed == 2 else 0)
+    one, many = (samovar.attempt(ktr, "--memory", "8M", "--threads", threads) for threads in (1, 8))
+    assert (one.status == 0 and len(one.streams[ktr.last].rows) >= 15_000) or seed >= 4
+    errors = [[line for line in run.log.splitlines() if line.startswith("error")] for run in (one, many)]
+    assert errors[0] == errors[1]
+    assert one.status != 0 or one.streams == many.streams

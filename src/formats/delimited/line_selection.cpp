@@ -42,8 +42,7 @@ std::optional<Chunk> LineSelection::next_before_footer() {
 }
 
 std::optional<Chunk> LineSelection::next(size_t most_records, size_t most_bytes) {
-  if (!rules_.filter && rules_.footer + rules_.wraps + rules_.page_rows == 0)
-    return reader_.next(most_records, most_bytes);
+  if (rules_.keeps_every_line()) return reader_.next(most_records, most_bytes);
   constexpr size_t enough = size_t{256} << 10;
   std::string text;
   std::vector<uint64_t> lines;

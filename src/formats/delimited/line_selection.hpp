@@ -16,6 +16,8 @@ struct LineRules {
   size_t footer = 0;                                     // Of the file, or of each page.
   size_t wraps = 0;                                      // How many more lines continue each row.
   size_t page_rows = 0;                                  // If set, the header comes again after each page's footer.
+
+  bool keeps_every_line() const { return !filter && footer + wraps + page_rows == 0; }
 };
 
 // Applies the rules to what follows a file's header, a line at a time unless there are none.

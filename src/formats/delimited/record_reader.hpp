@@ -44,6 +44,7 @@ class RecordReader {
   bool has_text_at_hand() const { return begin_ < end_; }
   // Of the next record, in bytes of UTF-8.
   uint64_t position() const { return position_; }
+  uint64_t line() const { return line_; }
 
  private:
   std::string_view pending() const;

@@ -7,7 +7,11 @@
 
 namespace samovar::hashing {
 
-size_t shard_count(const RunContext& run, size_t level) { return level == 0 ? (run.threads + 1) / 2 : run.threads; }
+size_t shard_count(const RunContext& run, size_t level) {
+  // Dealing the rows and restoring their order cost as much as the hashing, so few threads are quicker without.
+  constexpr size_t few = 5;
+  return level > 0 ? run.threads : run.threads > few ? run.threads / 2 : 1;
+}
 
 Selection holders_of(const Column& keys, size_t rows, size_t count, size_t salt) {
   Selection holders(rows);
