@@ -1,6 +1,6 @@
 // Preloaded into a run, this spoils one of its I/O calls. The environment says which:
 //
-//   FAULT_KIND    full, error, short, drop, hang_up (a drop while receiving) or kill
+//   FAULT_KIND    full, error, short, drop or kill
 //   FAULT_AT      the number of the call, among those that this kind can spoil
 //   FAULT_FOLDER  only files below it count, and sockets
 //   FAULT_NOTE    a file that gets the name of the call and of its file
@@ -54,9 +54,8 @@ std::string path_of(int folder, const char* name) { return std::filesystem::path
 
 bool can_spoil(const std::string& path, unsigned traits) {
   const std::string& kind = fault().kind;
-  if (path.starts_with("socket:") && kind == "hang_up") return traits == Transfers;
   if (path.starts_with("socket:")) return (traits & Transfers) != 0 && (kind == "drop" || kind == "kill");
-  if (!path.starts_with(fault().folder) || kind == "drop" || kind == "hang_up") return false;
+  if (!path.starts_with(fault().folder) || kind == "drop") return false;
   return kind == "full" ? (traits & NeedsRoom) != 0 : kind != "short" || (traits & Transfers) != 0;
 }
 
@@ -167,5 +166,5 @@ REPLACE(ssize_t, recv, int socket, void* bytes, size_t size, int flags) {
   return transfer("recv", Plain, socket, bytes, size, flags);
 }
 REPLACE(ssize_t, send, int socket, void* bytes, size_t size, int flags) {
-  return transfer("send", NeedsRoom, socket, bytes, size, flags);
+  return transfer("send", Plain, socket, bytes, size, flags);
 }

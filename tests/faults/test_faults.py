@@ -128,7 +128,7 @@ TRIALS = {
     "mysql": (refilling("mysql"), ("drop", "kill"), 30),
     "web": (transferring("web"), ("drop", "full", "kill"), 20),
     "ftp": (transferring("ftp"), ("drop", "error"), 0),
-    "sftp": (transferring("sftp"), ("hang_up",), 0),  # After a failed send, libssh may wait for its time-out.
+    "sftp": (transferring("sftp"), ("drop",), 0),
 }
 FILE_SERVERS = {"web": file_servers.web, "ftp": file_servers.ftp, "sftp": file_servers.sftp_with_password}
 

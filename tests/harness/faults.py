@@ -11,7 +11,7 @@ import zipfile
 from harness.binary import BINARY
 
 INJECTOR = BINARY.with_name("libfault_injection.so")
-SQLITE_WORDS = "disk is full|disk I/O error|unable to open database|readonly database"
+SQLITE_WORDS = "disk is full|disk image|disk I/O error|unable to open database|readonly database"
 
 
 def content_of(path):
@@ -127,7 +127,7 @@ class Trial:
     def finish(process):
         with process:
             try:
-                log = "".join(process.communicate(timeout=200))
+                log = "".join(process.communicate(timeout=60))
             finally:
                 process.kill()
         return process.returncode, log

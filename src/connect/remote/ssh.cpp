@@ -72,6 +72,12 @@ void SshSession::connect() {
   const int own_socket = fcntl(socket, F_DUPFD_CLOEXEC, 0);  // libssh closes it.
   set(SSH_OPTIONS_FD, &own_socket);
   if (watched([&] { return libssh().ssh_connect(handle()); }) != SSH_OK) throw failure("connect");
+  has_connected_ = true;
+}
+
+// libssh closes its socket when a send fails, yet may report success. Its next call would wait for the whole time-out.
+void SshSession::throw_if_broken() const {
+  if (has_connected_ && libssh().ssh_get_fd(handle()) == SSH_INVALID_SOCKET) throw failure("go on");
 }
 
 void SshSession::watch(const std::stop_token& stop, int socket) {

@@ -50,6 +50,7 @@ struct Libssh {
   SAMOVAR_IMPORT(ssh_get_fingerprint_hash);
   SAMOVAR_IMPORT(ssh_get_publickey_hash);
   SAMOVAR_IMPORT(ssh_get_server_publickey);
+  SAMOVAR_IMPORT(ssh_get_fd);
   SAMOVAR_IMPORT(ssh_is_connected);
   SAMOVAR_IMPORT(ssh_key_free);
   SAMOVAR_IMPORT(ssh_new);
@@ -91,6 +92,7 @@ class SshSession {
   // since libssh would wait for ever.
   template <class Call>
   auto watched(const Call& call) {
+    throw_if_broken();
     deadline_ = Clock::now() + login_.timeout;
     const auto result = call();
     deadline_ = Clock::time_point::max();
@@ -103,6 +105,7 @@ class SshSession {
   using Clock = std::chrono::steady_clock;
 
   void connect();
+  void throw_if_broken() const;
   void watch(const std::stop_token& stop, int socket);
   void check_host_key();
   void log_in();
@@ -113,6 +116,7 @@ class SshSession {
   Curl tunnel_;
   std::unique_ptr<ssh_session_struct, void (*)(ssh_session)> session_;
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
+  bool has_connected_ = false;
   std::atomic<bool> has_timed_out_ = false;
   std::jthread watcher_;
 };
