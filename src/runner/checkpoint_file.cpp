@@ -2,13 +2,16 @@
 
 #include <filesystem>
 
+#include "runner/sealing.hpp"
+
 namespace samovar {
 namespace {
 
 using kettle::Checkpoint;
 using kettle::ResultRows;
 
-enum class Kind { Fields, Rows, Checkpoint };
+// A sealed record holds one of the others. Earlier versions wrote those as they are.
+enum class Kind { Fields, Rows, Checkpoint, Sealed };
 
 void transfer(Record& record, Format& format) {
   // Names every member, so that a new one cannot be forgotten here.
@@ -67,6 +70,12 @@ std::optional<Checkpoint> CheckpointFile::load() const {
   RecordFile(path_).read([&](Record& record) {
     Kind kind{};
     record(kind);
+    if (kind == Kind::Sealed) {
+      std::string bytes;
+      record(bytes);
+      record = Record(unsealed(bytes, key_));
+      record(kind);
+    }
     if (kind == Kind::Fields) {
       std::vector<Field> fields;
       transfer(record, fields);
@@ -112,7 +121,11 @@ void CheckpointFile::append(Checkpoint& checkpoint) {
     for (const auto& part : rows.parts()) numbers.push_back(number_of(part));
     record.list(numbers, [&](uint64_t& number) { record(number); });
   });
-  file_->append(record);
+  append_sealed(record);
+}
+
+void CheckpointFile::append_sealed(const Record& record) {
+  file_->append(Record()(Kind::Sealed, sealed(record.bytes(), key_)));
 }
 
 uint64_t CheckpointFile::number_of(const std::shared_ptr<const Part>& part) {
@@ -123,7 +136,7 @@ uint64_t CheckpointFile::number_of(const std::shared_ptr<const Part>& part) {
   transfer(head(Kind::Fields), fields);
   file_->append(head);
   for (size_t i = 0; i < part->batches.size(); ++i) {
-    file_->append(Record()(Kind::Rows, packed(part->schema, part->batches.read(i))));
+    append_sealed(Record()(Kind::Rows, packed(part->schema, part->batches.read(i))));
   }
   return known->second;
 }

@@ -9,7 +9,8 @@ namespace samovar {
 // refer to them, and the file is rewritten only when most of it is out of date.
 class CheckpointFile {
  public:
-  CheckpointFile(std::string path, const Resources& resources) : path_(std::move(path)), resources_(resources) {}
+  CheckpointFile(std::string path, std::string key, const Resources& resources)
+      : path_(std::move(path)), key_(std::move(key)), resources_(resources) {}
 
   std::optional<kettle::Checkpoint> load() const;
   // A job does not fail for want of a checkpoint. It is logged, and the job would start again from START.
@@ -19,9 +20,10 @@ class CheckpointFile {
   using Part = kettle::ResultRows::Part;
 
   void append(kettle::Checkpoint& checkpoint);
+  void append_sealed(const Record& record);
   uint64_t number_of(const std::shared_ptr<const Part>& part);
 
-  std::string path_;
+  std::string path_, key_;
   const Resources& resources_;
   std::optional<RecordFile> file_;
   uint64_t rewrite_at_ = 0;

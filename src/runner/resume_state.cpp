@@ -5,6 +5,7 @@
 
 #include "expr/functions/digests.hpp"
 #include "kettle/survey.hpp"
+#include "runner/sealing.hpp"
 
 namespace samovar {
 namespace {
@@ -23,14 +24,14 @@ std::string digest_of(std::string_view bytes) {
   return text.substr(0, digits);
 }
 
-std::string digest_of_given(Request request, std::vector<NamedValues> rows) {
+std::string bytes_given(Request request, std::vector<NamedValues> rows) {
   Record record;
   rows.push_back(request.parameters);
   record.list(rows, [&](NamedValues& values) {
     std::ranges::stable_sort(values, {}, &NamedValues::value_type::first);
     record.list(values, [&](auto& value) { record(value.first, value.second); });
   });
-  return digest_of(record.list(request.arguments, [&](std::string& word) { record(word); }).bytes());
+  return record.list(request.arguments, [&](std::string& word) { record(word); }).bytes();
 }
 
 fs::path states_folder(const Variables& variables) {
@@ -56,12 +57,16 @@ ResumeState::ResumeState(const Session& session, const Request& request, const B
                          const std::vector<NamedValues>& rows, bool resumes)
     : session_(session) {
   const std::string name_start = digest_of(fs::weakly_canonical(document.path()).string()) + '-';
-  folder_ = states_folder(session.variables()) / (name_start + digest_of_given(request, rows));
+  const std::string given = bytes_given(request, rows);
+  const fs::path states = states_folder(session.variables());
+  folder_ = states / (name_start + digest_of(given));
   if (resumes) {
     take_up(document.path(), name_start);
+    key_ = sealing_key(states / "key", given);
   } else {
     try {
       start();
+      key_ = sealing_key(states / "key", given);
     } catch (const std::exception& error) {
       manifest_.reset();
       session.resources().log.write(LogLevel::Detailed, "samovar", fmt::format("Cannot be resumed: {}", error.what()));
@@ -76,7 +81,6 @@ ResumeState::ResumeState(const Session& session, const Request& request, const B
 void ResumeState::start() {
   const fs::path states = fs::path(folder_).parent_path();
   fs::create_directories(states);
-  // Variables may hold passwords.
   fs::permissions(states, fs::perms::owner_all);
   remove_old_states(states);
   fs::create_directory(folder_);

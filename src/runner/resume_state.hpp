@@ -21,6 +21,8 @@ class ResumeState {
   // For the documents whose names only the run finds out.
   void note(const XmlDocument& document);
   std::string checkpoint_path(size_t row) const;
+  // For its checkpoints.
+  const std::string& key() const { return key_; }
   // Before this run.
   bool was_done(size_t row) const { return done_.contains(row); }
   void mark_done(size_t row);
@@ -37,7 +39,7 @@ class ResumeState {
   void append(const Record& record);
 
   const Session& session_;
-  std::string folder_;
+  std::string folder_, key_;
   std::optional<RecordFile> manifest_;
   std::set<size_t> done_;
   mutable std::mutex mutex_;

@@ -40,7 +40,7 @@ void run_transformation(BoundDocument& document, const RunSettings& settings, co
 
 // False if it did not start.
 bool run_job(kettle::DocumentRun& run, const RunSettings& settings, ResumeState& state, RunReport& report) {
-  CheckpointFile file(state.checkpoint_path(settings.row), run.resources());
+  CheckpointFile file(state.checkpoint_path(settings.row), state.key(), run.resources());
   kettle::JobHooks hooks;
   if (state.is_kept()) {
     hooks.resume = file.load();

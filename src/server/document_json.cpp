@@ -29,6 +29,7 @@ class Sealer {
   Json json(const XmlElement& element, bool is_secret_value) const {
     // Parameters, variables, headers and driver options are pairs of a name and a value.
     const std::string* name_attribute = element.attribute("name");
+    if (name_attribute == nullptr) name_attribute = element.attribute("property");
     const bool is_named_secret = name_attribute != nullptr && names_secret(*name_attribute);
     const bool is_secret_pair = is_named_secret || std::ranges::any_of(element.children, [&](const XmlElement& child) {
                                   return child.name.find("name") != std::string::npos || child.name == "code"

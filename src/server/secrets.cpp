@@ -43,12 +43,20 @@ std::string random_bytes(size_t size) {
   return bytes;
 }
 
-// The next password after `from`: in `scheme://user:password@`, `oracle:thin:user/password@`, or `;password=...`.
+bool ends_in_key_of_query(std::string_view text) {
+  const size_t mark = text.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-");
+  if (mark == npos || (text[mark] != '?' && text[mark] != '&')) return false;
+  const std::string_view name = text.substr(mark + 1);
+  return name == "key" || name == "sig" || name.ends_with("signature") || is_secret_name(name);
+}
+
+// The next password after `from`: in `scheme://user:password@`, `oracle:thin:user/password@`, `;password=...` or
+// `?key=...`.
 std::pair<size_t, size_t> embedded_password(const std::string& lower, size_t from) {
   for (size_t at = from; (at = lower.find_first_of("=@", at)) != npos; ++at) {
     const std::string_view before(lower.data(), at);
     if (lower[at] == '=') {
-      if (!before.ends_with("password") && !before.ends_with("pwd")) continue;
+      if (!before.ends_with("password") && !before.ends_with("pwd") && !ends_in_key_of_query(before)) continue;
       return {at + 1, std::min(lower.find_first_of(";& \t\r\n", at), lower.size())};
     }
     const size_t start = before.find_last_of("/@ \t\r\n") + 1;
@@ -119,7 +127,7 @@ std::string Secrets::seal_whole(const std::string& value) const {
 }
 
 std::string Secrets::seal(const std::string& value, bool is_secret) const {
-  if (is_secret) return seal_whole(value);
+  if (is_secret || value.starts_with("Encrypted ")) return seal_whole(value);
   if (value.find_first_of("=@") == npos) return value;
   std::string lower = value, out;
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
