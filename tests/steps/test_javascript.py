@@ -141,11 +141,12 @@ def test_errors(samovar, ktr, source, outputs, message):
         ("var p = Packages.java.net; var r = new p.Socket()", "unsupported", "java.net.Socket"),
         ("var r = java.lang.Integer.bitCount(1)", "unsupported", "java.lang.Integer.bitCount"),
         ("var r = _step_.getPartitionID()", "unsupported", "_step_.getPartitionID"),
-        ("var r = <a/>", "unsupported", "E4X"),
+        ("var r = x.n::a", "unsupported", "E4X"),
+        ("var r = <a><b/>", "invalid", "does not end"),
         ("var r = (1 +\n;", "invalid", "line 2"),
         ("var r = " + "(" * 100_000, "invalid", "line 1"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_check_finds_what_cannot_run(samovar, ktr, source, kind, message):
     found = problem(samovar, script(ktr.grid("s", [["a"]]), source))
@@ -284,6 +285,17 @@ def test_reads_xml(samovar):
     before = 'var x = new XML(\'<a><b id="1"><name>A &amp; B</name></b><b id="2"><name>C</name><n>4</n></b></a>\');'
     expected = {"x.b.length()": "2", "x.b[0].name": "A & B", "x.b[0].name()": "b", "x..n * 2": "8"}
     expected |= {"x.b.(name == 'C').@id": "2", "x.*[1].n.toXMLString()": "<n>4</n>", "x.c": ""}
+    assert values(samovar, *expected, before=before) == list(expected.values())
+
+
+def test_xml_literals(samovar):
+    before = """var key = 'a<"&', item = <b n={1 + 1} k={key}>{key}</b>
+        var x = <s:all xmlns:s="urn:x" q="{it's}">
+          {item}<!-- { --><{'c'}/>
+        </s:all>; var half = <n>8</n> / 2;"""
+    item = '<b n="2" k="a&lt;&quot;&amp;">a&lt;"&amp;</b>'
+    expected = {"x.toXMLString()": f'<s:all xmlns:s="urn:x" q="{{it\'s}}">\n  {item}\n  <c/>\n</s:all>'}
+    expected |= {"half": "4", "<><a/><a/></>.length()": "2"}
     assert values(samovar, *expected, before=before) == list(expected.values())
 
 

@@ -1,4 +1,4 @@
-// The part of E4X that reads XML. An XML value and an XMLList are both a list of nodes here. A node is an element
+// The part of E4X that reads XML, and its literals. An XML value and an XMLList are both a list of nodes here. A node is an element
 // `{name, attributes, children}`, an attribute `{name, text}` or a text `{text}`.
 const refuse = (what) => host.refuse(`${what} is not supported for XML in a script`);
 
@@ -115,5 +115,16 @@ function listOf(nodes, method) {
 function XML(given = "") {
   return given?.$isXml ? given : listOf(parse(`${given ?? ""}`));
 }
+
+const spellings = {
+  content: (value) => (value?.$isXml ? value.toXMLString() : markupOf({ text: `${value}` })),
+  value: (value) => `"${escaped(`${value}`).replace(/["\t\n\r]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"`,
+  name: (value) => escaped(`${value}`),
+};
+
+XML.$literal = (texts, roles, values) => {
+  const markup = texts.map((text, i) => text + (i < roles.length ? spellings[roles[i]](values[i]) : "")).join("");
+  return XML(markup.replace(/^<>([^]*)<\/>$/, "$1"));
+};
 
 return { XML, XMLList: XML };

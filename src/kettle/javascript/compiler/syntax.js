@@ -1,4 +1,4 @@
-// Parses Rhino's JavaScript: the standard's, with `for each` and the operators of E4X that read XML.
+// Parses Rhino's JavaScript: the standard's, with `for each`, XML literals and the operators of E4X that read XML.
 const { Parser, tokTypes } = require("acorn");
 
 class Problem extends Error {
@@ -13,7 +13,10 @@ function placeIn(name, line) {
 }
 
 const attributeName = /@(?:\*|[\p{L}\p{N}_]+)/uy;
-const unknownE4x = /^(?:<[\p{L}{>!?]|@\[|::|default\s+xml\s)/u;
+const unknownE4x = /^(?:@\[|::|default\s+xml\s)/u;
+// The next piece of an XML literal. Braces hold an expression, except in these pieces.
+const pieceOfContent = /<!--[^]*?-->|<!\[CDATA\[[^]*?\]\]>|<\?[^]*?\?>|<\/?|[^<{]+/y;
+const pieceOfTag = /"[^"]*"|'[^']*'|\/?>|[^"'/>{]+/y;
 
 class RhinoParser extends Parser {
   getTokenFromCode(code) {
@@ -21,6 +24,40 @@ class RhinoParser extends Parser {
     if (code !== 64 || !attributeName.test(this.input)) return super.getTokenFromCode(code);
     this.pos = attributeName.lastIndex;
     return this.finishToken(tokTypes.name, this.input.slice(this.start, this.pos));
+  }
+
+  parseExprAtom(...rest) {
+    return this.type === tokTypes.relational && this.value === "<" ? this.parseXml() : super.parseExprAtom(...rest);
+  }
+
+  // `texts` stand round the `holes`. `maker` shows that the script uses XML.
+  parseXml() {
+    const node = Object.assign(this.startNode(), { texts: [""], holes: [], roles: [] });
+    node.maker = Object.assign(this.startNode(), { type: "Identifier", name: "XML", end: node.start });
+    let [at, depth, tag] = [this.start, 0, null];
+    do {
+      if (this.input[at] === "{") {
+        const inner = new RhinoParser(this.options, this.input, at + 1);
+        inner.nextToken();
+        node.holes.push(inner.parseExpression());
+        if (inner.type !== tokTypes.braceR) inner.unexpected();
+        node.roles.push(tag === null ? "content" : /=\s*$/.test(node.texts.at(-1)) ? "value" : "name");
+        node.texts.push("");
+        at = inner.end;
+        continue;
+      }
+      const pattern = Object.assign(tag === null ? pieceOfContent : pieceOfTag, { lastIndex: at });
+      const [piece] = pattern.exec(this.input) ?? this.raise(node.start, "this XML does not end");
+      node.texts.push(node.texts.pop() + piece);
+      at += piece.length;
+      if (tag !== null && piece.endsWith(">"))
+        [depth, tag] = [depth + (piece === "/>" ? 0 : tag === "<" ? 1 : -1), null];
+      else if (piece === "<" || piece === "</") tag = piece;
+    } while (depth > 0 || tag !== null);
+    this.curLine += this.input.slice(this.start, at).split("\n").length - 1;
+    Object.assign(this, { pos: at, end: at, exprAllowed: false });
+    this.next();
+    return this.finishNode(node, "XmlLiteral");
   }
 
   parseForStatement(node) {
@@ -57,7 +94,7 @@ function parse(script) {
     if (error.loc === undefined) throw new Problem(`${placeIn(script.name, 1)}: ${error.message}`, false);
     const place = placeIn(script.name, error.loc.line);
     const rest = script.source.slice(error.pos);
-    if (unknownE4x.test(rest)) throw new Problem(`${place}: E4X literals and namespaces are not supported`, true);
+    if (unknownE4x.test(rest)) throw new Problem(`${place}: E4X's namespaces are not supported`, true);
     const shown = rest === "" ? "the end" : JSON.stringify(rest.split(/[\r\n]/)[0].slice(0, 20));
     throw new Problem(`${place}: syntax error at ${shown}: ${error.message.replace(/ \(\d+:\d+\)$/, "")}`, false);
   }

@@ -99,6 +99,13 @@ class Translator {
     return node.name.startsWith("@") ? `$item["${node.name}"]` : null;
   }
 
+  XmlLiteral(node) {
+    const { texts, holes, roles } = node;
+    const breaksBefore = (i) => this.breaks(holes[i - 1]?.end ?? node.start, holes[i]?.start ?? node.end);
+    const values = holes.map((hole, i) => `${breaksBefore(i)}(${this.text(hole, node)})`);
+    return `XML.$literal(${JSON.stringify(texts)}, ${JSON.stringify(roles)}, [${values}]${breaksBefore(holes.length)})`;
+  }
+
   XmlStep(node) {
     return `${this.text(node.object, node)}${this.breaks(node.object.end, node.end)}.${node.axis}("${node.name}")`;
   }
