@@ -26,8 +26,7 @@ class TemplateReader {
   }
 
   TreeTemplate element(const XmlElement& source, size_t depth) {
-    if (++count_ > most_elements || depth > deepest)
-      throw unsupported("a template that inserts itself, or nests more than {} deep, is not supported", deepest);
+    count(depth);
     if (!property(source, "filter").empty())
       throw unsupported("clover:filter is not supported. Put a filter before the port");
     TreeTemplate tree{.is_array = source.name == "clover:collection",
@@ -57,6 +56,12 @@ class TemplateReader {
     bool operator==(const Match& other) const { return input == other.input && column == other.column; }
   };
 
+  void count(size_t depth) {
+    if (++count_ <= most_elements && depth <= deepest) return;
+    throw unsupported("with its templates spelt out, it has more than {} elements or nests more than {} deep",
+                      most_elements, deepest);
+  }
+
   void add_children(const XmlElement& source, const XmlElement& owner, TreeTemplate& tree, size_t depth) {
     for (const XmlElement& child : source.children) {
       const std::string_view kind =
@@ -67,7 +72,8 @@ class TemplateReader {
         tree.attributes.push_back(attribute(owner, property(child, "name"), child.text + property(child, "value")));
       } else if (kind == "elements" || kind == "attributes") {
         add_wildcard(child, kind == "attributes" ? &owner : nullptr, tree);
-      } else if (kind == "insertTemplate" && depth < deepest && templates_.contains(property(child, "name"))) {
+      } else if (kind == "insertTemplate" && templates_.contains(property(child, "name"))) {
+        count(depth);
         add_children(*templates_.at(property(child, "name")), owner, tree, depth + 1);
       } else if (kind != "template") {
         throw unsupported("<{}> is not supported here", child.name);

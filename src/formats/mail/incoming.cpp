@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
 #include "base/strings.hpp"
+#include "formats/mail/outgoing.hpp"
 
 namespace samovar::mail {
 namespace {
@@ -149,6 +150,7 @@ std::optional<std::string> Received::header(std::string_view name) const {
 }
 
 Received parse(std::string_view content) {
+  if (content.size() > largest_mail) throw invalid("it is larger than the limit of {} MiB", largest_mail >> 20);
   const auto stream = owned(api().g_mime_stream_mem_new_with_buffer(content.data(), content.size()));
   const auto parser = owned(api().g_mime_parser_new_with_stream(stream.get()));
   const auto message = owned(api().g_mime_parser_construct_message(parser.get(), nullptr));

@@ -1,0 +1,432 @@
+"""Exceeds each limit of docs/limits.md. The refusal must name it, within a cap on memory and on CPU time."""
+
+import gzip
+import io
+import resource
+import socket
+import sqlite3
+import struct
+import zipfile
+from contextlib import ExitStack
+
+import pytest
+
+from harness import file_servers
+from harness.binary import ROOT
+from harness.graph import Graph, tag
+from harness.job import Job
+from harness.transformation import Transformation, fields
+from harness.web import WebServer
+from harness.workbooks import read_workbook, replace_parts, save_xlsx
+
+MIB = 1 << 20
+CAPS = {resource.RLIMIT_DATA: 2048 * MIB, resource.RLIMIT_CPU: 30}
+CASES = []
+
+
+def limit(row, message, caps=CAPS):
+    """Marks a function that gives a document, or a command line, past a limit in the row that starts so."""
+
+    def add(make):
+        CASES.append(pytest.param(row, message, caps, make, id=f"{row[:30]}: {message[:25]}"))
+        return make
+
+    return add
+
+
+def hollow(samovar, name, mib, start=b""):
+    """A file just past that size, which takes no room."""
+    with samovar.write(name, start).open("ab") as file:
+        file.truncate(mib * MIB + 1)
+    return name
+
+
+def one_row(text="x"):
+    return Transformation().grid("a", [[text]])
+
+
+def formula(text, step="Formula"):
+    return one_row().step(step, formula={"field_name": "r", "value_type": "String", "formula_string": text})
+
+
+def matching(pattern, text="x"):
+    return one_row(text).step("RegexEval", matcher="a", script=pattern, resultfieldname="r")
+
+
+def calculating(ktr, kind, type="String"):
+    line = {"field_name": "r", "calc_type": kind, "field_a": "a", "field_b": "a", "value_type": type}
+    return ktr.step("Calculator", calculation=line)
+
+
+def reading(samovar, step, content, path="a", **options):
+    listed = {"field": {"name": "a", "xpath": path, "path": path, "type": "String"}}
+    return Transformation().source(step, file={"name": samovar.write("in", content)}, fields=listed, **options)
+
+
+def xml(samovar, content, path="."):
+    return reading(samovar, "getXMLData", content, path, loopxpath="/a")
+
+
+def styling(samovar, document, rules=""):
+    text = f'<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">{rules}</stylesheet>'
+    sheet = samovar.write("sheet.xsl", text)
+    return one_row(document).step("XSLT", fieldname="a", resultfieldname="r", xslfilename=sheet)
+
+
+def lines(name, **file):
+    return Transformation().source("TextFileInput", file={"name": name, **file}, separator=",", fields=fields("a"))
+
+
+def ctl(samovar, body, more=""):
+    code = f"//#CTL2\n{more}\nfunction integer transform() {{ {body} return ALL; }}"
+    graph = Graph(samovar).read("In", "a", [["x"]])
+    return graph.node("REFORMAT", inputs=["In:0"], outputs=["a"], transform=code)
+
+
+def sheet(samovar, rows):
+    path = save_xlsx(samovar.folder / "in.xlsx", [["x"]])
+    replace_parts(path, {"xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>"})
+    return read_workbook(Transformation(), path, "a")
+
+
+def writing_sheet(ktr, extension="xlsx", **field):
+    listed = {"field": {"name": "a", "type": "String", **field}}
+    return ktr.step("TypeExitExcelWriterStep", file={"name": "out", "extention": extension}, fields=listed)
+
+
+def mbox(name):
+    listed = {"field": {"name": "body", "column": "body"}}
+    return Transformation().source("MailInput", protocol="MBOX", servername=name, fields=listed, stopOnError=True)
+
+
+def doubling(count, spelling):
+    return {f"v{n}": spelling.format(f"v{n + 1}") * 2 for n in range(count)} | {f"v{count}": "x" * 1000}
+
+
+def with_parameters(document, values):
+    return ["run", document, *(word for name, value in values.items() for word in ("-p", f"{name}={value}"))]
+
+
+def clover_parameters(samovar, values):
+    graph = Graph(samovar)
+    for name, value in values.items():
+        graph.parameter(name, value)
+    return graph.node("DATA_READER", outputs=["a"], fileURL="${v0}")
+
+
+def extracting(samovar, mapping, step="XML_EXTRACT", content="<a/>"):
+    options = {"sourceUri": samovar.write("in", content), "mapping": f"<Mappings>{mapping}</Mappings>"}
+    return Graph(samovar).node(step, outputs=["a"], **options)
+
+
+def entities(count, uses=1):
+    declared = "".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * uses}">' for n in range(count))
+    return f'<!DOCTYPE a [{declared}<!ENTITY e{count} "x">]><a>&e0;</a>'
+
+
+limit("Copies of a step", "1 to 1000")(lambda _: one_row().step("Dummy", copies=1001))
+limit("Digits of a decimal", "100000")(
+    lambda _: calculating(Transformation().grid("a:BigNumber", [["9" * 60_000]]), "MULTIPLY", "BigNumber")
+)
+limit("A regular expression", "limit of 1000")(lambda _: matching("(a)" * 1001))
+limit("A regular expression", "200")(lambda _: matching("(?:" * 50_000))
+limit("A regular expression", "limit on backtracking")(lambda _: matching("(a|aa)+b", "a" * 60 + "!b"))
+limit("Two texts in an edit", "1000000000 pairs")(
+    lambda _: calculating(one_row("x" * 40_000), "LEVENSHTEIN_DISTANCE", "Integer")
+)
+limit("A value that a function", "1 GiB")(lambda _: formula('REPT("xx"; 600000000)'))
+limit("Rows that Analytic", "limit of 1000000")(
+    lambda _: one_row().step("AnalyticQuery", fields={"field": {"aggregate": "r", "subject": "a", "valuefield": 10**7}})
+)
+limit("Nesting of XML, JSON", "1000 levels")(lambda s: xml(s, "<a>" * 100_000))
+limit("Nesting of XML, JSON", "1000 levels ")(lambda s: reading(s, "JsonInput", "[" * 100_000, "$..a"))
+limit("Nesting of XML, JSON", "than 1000 levels")(lambda s: reading(s, "YamlInput", "a: " + "[" * 100_000))
+limit("Nesting of XML for XSLT", "256")(lambda s: styling(s, "<a>" * 300 + "</a>" * 300))
+limit("Nesting of XML for XSLT", "huge text")(lambda s: styling(s, f"<a>{'x&amp;' * 6_000_000}</a>"))
+limit("Entities that", "2000")(lambda s: xml(s, entities(100_000)))
+limit("Growth of XML", "entities expand")(lambda s: xml(s, entities(12, 10)))
+limit("Growth of XML", "100 times")(
+    lambda s: reading(
+        s, "YamlInput", "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+    )
+)
+limit("The part of an XML", "--memory")(
+    lambda s: ["run", xml(s, f"<a>{'<b>x</b>' * 500_000}</a>", "count(b)"), "--memory", "4M"]
+)
+limit("Documents that call", "limit of 200")(
+    lambda s: ["run", Job().call(s, Job("other").entry("JOB", filename="job.kjb")), "--level", "error"]
+)
+limit("The table of", "16 MiB")(lambda s: ["run", one_row(), "--params-from", hollow(s, "table.csv", 16, b"a\n")])
+limit("Output of one command", "256 M")(
+    lambda _: one_row("cat /dev/zero").step("ExecProcess", processfield="a", resultfieldname="r")
+)
+limit("Nesting in a formula", "nested deeper")(lambda _: formula("(" * 100_000))
+limit("Nesting in a formula", "nested deeper ")(lambda _: formula("!" * 100_000, "Janino"))
+limit("Nesting in a formula", "is nested deeper")(lambda s: ctl(s, "(" * 100_000))
+# The script engine reserves more addresses than any cap on them.
+limit("A file that a script", "1024 MiB", {resource.RLIMIT_CPU: 30})(
+    lambda s: one_row(hollow(s, "in", 1024)).step(
+        "ScriptValueMod",
+        jsScripts={"jsScript": {"jsScript_type": 0, "jsScript_script": "var r = loadFileContent(a)"}},
+        fields=fields("r"),
+    )
+)
+limit("A mail's", "1024 MiB")(lambda s: mbox(hollow(s, "box", 1024)))
+limit("A mail's", "50 deep")(
+    lambda s: mbox(
+        s.write(
+            "box",
+            "From a\n" + "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(5000)),
+        )
+    )
+)
+limit("A mail's", "256 MiB")(lambda s: mbox(hollow(s, "box", 257, b"From a\nSubject: b\n\n")))
+limit("Unpacked part", "200 times")(lambda s: sheet(s, " " * (70 * MIB)))
+limit("One row or text", "16 MiB")(lambda s: sheet(s, f'<row><c t="str"><v>{"x" * (40 * MIB)}</v></c></row>'))
+limit("An `.xls` file", "1024 MiB")(
+    lambda s: read_workbook(Transformation(), hollow(s, "in.xls", 1024, bytes.fromhex("D0CF11E0A1B11AE1")), "a")
+)
+limit("Links in a sheet", "65530")(
+    lambda _: writing_sheet(
+        Transformation().source("RowGenerator", limit=65_531, fields=fields("a", nullif="http://localhost/")),
+        hyperlinkField="a",
+    )
+)
+limit("A record of a text", "32 MiB")(lambda s: lines(hollow(s, "in", 1024, b"x")))
+limit("A record of `CLOVER", "256 MiB")(
+    lambda s: ctl(s, '$out.0.a = lpad("", 268435457, "x");').node("CLOVER_WRITER", inputs=["REFORMAT:0"], fileURL="out")
+)
+limit("A Clover parameter", "50 levels")(lambda s: clover_parameters(s, {"v0": "${v0}"}))
+limit("A Clover parameter", "too much")(lambda s: clover_parameters(s, doubling(40, "${{{}}}")))
+limit("Calls inside calls", "nested deeper")(lambda s: ctl(s, "f();", "function void f() { f(); }"))
+limit("A list or a map", "20000000")(lambda s: ctl(s, "integer[] all; all[20000001] = 1;"))
+limit("Graphs that run", "50 deep")(lambda s: Graph(s).node("RUN_GRAPH", graphName="test.grf"))
+limit("Mappings of an XML_EXTRACT", "10000 mappings")(lambda s: extracting(s, '<Mapping element="a"/>' * 10_001))
+limit("Mappings of an XML_EXTRACT", "200 deep")(
+    lambda s: extracting(s, '<Mapping element="a">' * 300 + "</Mapping>" * 300)
+)
+limit("JSON or a path in a MongoDB", "200 deep")(
+    lambda _: Transformation().source(
+        "MongoDbInput", hostname="127.0.0.1", db_name="a", collection="b", json_query="[" * 100_000
+    )
+)
+limit("A document |", "limit of 500")(lambda s: ["run", s.write("deep.ktr", "<transformation>" * 100_000)])
+limit("A document |", "2000000 elements")(lambda s: ["run", s.write("wide.ktr", "<job>" + "<a/>" * 2_000_001)])
+limit("A document, a file", "128 MiB")(lambda s: ["run", hollow(s, "large.ktr", 128)])
+limit("A document, a file", "of 128 MiB")(
+    lambda s: Transformation().source(
+        "PropertyInput", file={"name": hollow(s, "in", 128)}, fields=fields("a", column="key")
+    )
+)
+limit("A variable", "50 levels")(lambda _: with_parameters(lines("${a}"), {"a": "x${a}"}))
+limit("A variable", "too much")(lambda _: with_parameters(lines("${v0}"), doubling(40, "${{{}}}")))
+limit("A mask", "10000 bytes")(lambda _: Transformation().grid(f"a:Number:{'#' * 10_001}", [[1]]))
+limit("Parts of an expression", "limit of 4000")(lambda _: formula("[a]&" * 100_000 + "[a]"))
+limit("Parts of an expression", "limit of 1000")(lambda s: ctl(s, "$out.0.a = " + "$in.0.a + " * 100_000 + '"";'))
+limit("Nesting of the conditions", "100 levels")(lambda s: reading(s, "JsonInput", "{}", "$[?(" + "(" * 100_000))
+limit("A file that becomes a value", "1024 MiB")(
+    lambda s: (
+        Transformation()
+        .source("LoadFileInput", file={"name": hollow(s, "in", 1024)}, fields=fields("a", element_type="content"))
+        .step("TextFileOutput", file={"name": "out"})
+    )
+)
+limit("A file that a stylesheet", "64 MiB")(
+    lambda s: styling(s, "<a/>", f'<include href="{hollow(s, "large.xsl", 64)}"/>')
+)
+limit("An SSH key", "1 MiB")(
+    lambda s: Job().entry(
+        "SFTP",
+        servername="127.0.0.1",
+        serverport=file_servers.free_ports(1)[0],
+        username="a",
+        usekeyfilename=True,
+        keyfilename=hollow(s, "key", 1),
+        targetdirectory=".",
+    )
+)
+limit("A written sheet", "32767 characters")(lambda _: writing_sheet(one_row("x" * 32_768)))
+limit("`--threads`", "1024")(lambda _: ["run", one_row(), "--threads", "1025"])
+limit("`--threads`", "1000000")(lambda _: ["run", one_row(), "--batch-rows", "1000001"])
+limit("Ports in a Clover", "limit of 10000")(
+    lambda s: s.write("test.grf", str(ctl(s, "")).replace('fromNode="REFORMAT:0"', 'fromNode="REFORMAT:10000"'))
+)
+limit("An account's name", "100 bytes")(lambda _: ["account", "set", ".", "x" * 101, "admin"])
+
+
+@limit("Links of a Closure", "memory budget")
+def many_links(_samovar):
+    ktr = Transformation().source("RowGenerator", limit=300_000, fields=fields("parent:Integer", nullif=0))
+    ktr.step("Sequence", valuename="child", use_counter=True, start_at=1, increment_by=1, max_value=10**10)
+    ktr.step("ClosureGenerator", parent_id_field="parent", child_id_field="child", distance_field="distance")
+    return ["run", ktr, "--memory", "16M"]
+
+
+@limit("Parallel job branches", "500 levels", {resource.RLIMIT_CPU: 30})  # Each level has a thread's stack.
+def branching_loop(_samovar):
+    job = Job().entry("SPECIAL", "Fork", dummy=True, parallel=True).entry("SUCCESS", when="any")
+    job.entry("SPECIAL", "Again", dummy=True, after="Fork", when="any").hop("Again", "Fork", "any")
+    return ["run", job, "--level", "error"]
+
+
+@limit("An `.ods` file", "30000000 cells")
+def repeated_cells(samovar):
+    cell = '<table:table-cell table:number-columns-repeated="16000"><text:p>x</text:p></table:table-cell>'
+    rows = f"<table:table-row>{cell}</table:table-row>" * 2000
+    with zipfile.ZipFile(samovar.folder / "in.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", f"<office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet>")
+    return read_workbook(Transformation(), "in.ods", "a")
+
+
+@limit("What a gzip, zip", "2000 times")
+def packed_zeros(samovar):
+    # Blocks of Zstandard that each repeat one byte.
+    block = b"".join((times << 3 | 2).to_bytes(3, "little") + byte for times, byte in [(128 << 10, b"x"), (1, b"\n")])
+    return lines(samovar.write("in", bytes.fromhex("28B52FFD0038") + block * 100_000), compression="Zstd")
+
+
+@limit("A fixed field", "1 MiB")
+def wide_field(samovar):
+    graph = Graph(samovar).node("DATA_GENERATOR", outputs=["a"], recordsNumber=1, pattern="x")
+    graph.globals[0] = tag(
+        "Metadata",
+        tag("Record", tag("Field", name="a", type="string", size=2 * MIB), name="r", type="fixed"),
+        id="record0",
+    )
+    return graph.node("FIXLEN_DATA_WRITER", inputs=[graph.last], fileURL="out")
+
+
+@limit("A file of SQL", "256 MiB")
+def large_script(samovar):
+    connection = {"name": "db", "type": "SQLITE", "access": "Native", "database": "db"}
+    return Job(connection=connection).entry(
+        "SQL", connection="db", sqlfromfile="T", sqlfilename=hollow(samovar, "a.sql", 256)
+    )
+
+
+@limit("Ports in a Clover", "255 fields")
+def wide_table(samovar):
+    graph = Graph(samovar).read("In", ", ".join(f"f{n}" for n in range(256)), [])
+    return graph.node("DBF_DATA_WRITER", inputs=["In:0"], fileURL="out")
+
+
+@limit("Elements of an XML_WRITER", "200 deep")
+def endless_template(samovar):
+    insert = '<clover:insertTemplate clover:name="t"/>'
+    template = f'<clover:template clover:name="t"><b>{insert}</b></clover:template>'
+    mapping = f'<a xmlns:clover="http://www.cloveretl.com/ns/xmlmapping">{template}{insert}</a>'
+    return Graph(samovar).read("In", "a", []).node("EXT_XML_WRITER", inputs=["In:0"], fileURL="out", mapping=mapping)
+
+
+@limit("The directory of a zip", "256 MiB")
+def large_directory(samovar):
+    hollow(samovar, "in.xlsx", 300, b"PK\x03\x04")
+    with (samovar.folder / "in.xlsx").open("ab") as file:
+        file.write(struct.pack("<4s4H2IH", b"PK\x05\x06", 0, 0, 1, 1, 299 * MIB, 0, 0))
+    return read_workbook(Transformation(), "in.xlsx", "a")
+
+
+def refusal(samovar, order, caps=CAPS):
+    words = order if isinstance(order, list) else ["run", order]
+    words = [samovar.write(word.file_name, word) if hasattr(word, "file_name") else word for word in words]
+
+    def set_caps():
+        for kind, most in caps.items():
+            resource.setrlimit(kind, (most, most))
+
+    outcome = samovar(*words, preexec_fn=set_caps)
+    assert outcome.status != 0
+    assert len(outcome.log) < 200_000
+    return outcome.log
+
+
+@pytest.mark.parametrize(("row", "message", "caps", "make"), CASES)
+def test_input_past_a_limit_is_refused(samovar, row, message, caps, make):
+    assert f"\n| {row}" in (ROOT / "docs" / "limits.md").read_text()
+    log = refusal(samovar, make(samovar), caps).replace(str(samovar.folder), "")
+    assert message.strip() in log, log[-1000:]
+
+
+def test_a_web_answer(samovar):
+    with WebServer() as web:
+        ktr = one_row().step("Rest", url=web.url, method="GET", result={"name": "answer"})
+        web.respond = lambda _: (200, gzip.compress(bytes(257 * MIB), 1), {"Content-Encoding": "gzip"})
+        assert "256 MiB" in refusal(samovar, ktr)
+        web.respond = lambda _: (302, b"", {"Location": "/again"})
+        assert "20" in refusal(samovar, ktr).split("error:")[-1].replace(web.url, "")
+
+
+def test_the_output_of_an_ssh_command(samovar, tmp_path_factory):
+    samovar.env["SAMOVAR_KNOWN_HOSTS"] = str(samovar.folder / "known_hosts")
+    with file_servers.openssh(samovar.folder, tmp_path_factory.mktemp("ssh")) as server:
+        options = server.options(serverName=file_servers.HOST, userName=server.user, keyFileName=server.key)
+        ktr = Transformation().source("SSH", command="cat /dev/zero", stdOutFieldName="out", **options)
+        assert "256 MiB" in refusal(samovar, ktr)
+
+
+@pytest.fixture
+def capped_server(server):
+    resource.prlimit(server.process.pid, resource.RLIMIT_CPU, (60, 60))
+    yield server
+    assert server.get("session")
+    peak = next(line for line in open(f"/proc/{server.process.pid}/status") if line.startswith("VmHWM"))
+    assert int(peak.split()[1]) < 1024 * 1024
+
+
+def test_requests_to_the_server(capped_server):
+    server = capped_server
+    for method, path, mib in [
+        ("POST", "runs", 4),
+        ("PUT", "document?path=a.ktr", 64),
+        ("PUT", "files?path=a.csv", 256),
+    ]:
+        headers = {"Authorization": f"Bearer {server.token}", "Content-Length": mib * MIB + 1}
+        assert server.send(method, path, headers=headers).status == 413, path
+    assert server.send("GET", "runs", headers={"X": "x" * 65_536}).status == 431
+    order = {"document": server.add(one_row()), "table": [{"a": "1"}] * 10_001}
+    assert "10000 rows" in server.send("POST", "runs", order).text
+
+
+def test_requests_to_carte(capped_server):
+    server, packed = capped_server, io.BytesIO()
+    for path, mib in [("/kettle/executeTrans/", 1), ("/kettle/addTrans/?xml=Y", 64), ("/kettle/addExport/", 64)]:
+        headers = {"Authorization": f"Bearer {server.token}", "Content-Length": mib * MIB + 1}
+        reply = server.send("POST", path, headers=headers | {"Content-Type": "application/x-www-form-urlencoded"})
+        assert str(mib * MIB) in reply.text, path
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for number in range(5):
+            archive.writestr(f"{number}.ktr", bytes(60 * MIB))
+    assert "256 MiB" in server.send("POST", "/kettle/addExport/?type=trans&load=0.ktr", packed.getvalue()).text
+
+
+def test_idle_connections_make_room(capped_server):
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with ExitStack() as stack:
+        idle = [stack.enter_context(socket.create_connection(("127.0.0.1", capped_server.port))) for _ in range(1010)]
+        assert capped_server.get("session")
+        assert idle[0].recv(1) == b""
+
+
+def test_the_queue(capped_server, samovar):
+    run = capped_server.run(one_row())
+    with sqlite3.connect(next(samovar.folder.rglob("*.db")), timeout=60) as store:
+        columns = [row[1] for row in store.execute("pragma table_info(runs)") if row[1] != "id"]
+        values = ", ".join(
+            {"status": "'queued'", "not_before": str(2**62), "uuid": "i"}.get(name, name) for name in columns
+        )
+        numbers = "with recursive n(i) as (select 1 union all select i + 1 from n where i <= 200000)"
+        store.execute(f"{numbers} insert into runs ({', '.join(columns)}) select {values} from runs, n")
+    assert "limit of 200000 runs" in capped_server.send("POST", "runs", {"document": run["document"]}).text
+
+
+def test_a_runs_log_in_the_history(capped_server):
+    ktr = Transformation().source("RowGenerator", limit=2000, fields=fields("a", nullif="x" * 10_000))
+    run = capped_server.run(ktr.step("WriteToLog", loglevel="log_level_basic", fields=fields("a")))
+    pages = [capped_server.get(f"runs/{run['id']}/log")]
+    while pages[-1]["lines"]:
+        pages.append(capped_server.get(f"runs/{run['id']}/log", **{"from": pages[-1]["next"]}))
+    text = "".join(line[3] for page in pages for line in page["lines"])
+    assert "limit of 16 MiB" in text
+    assert len(text) < 18 * MIB
