@@ -34,6 +34,7 @@ add_area(connect data ZLIB::ZLIB PkgConfig::isal PkgConfig::minizip PkgConfig::z
 target_include_directories(connect SYSTEM PRIVATE ${LIBPQ_HEADERS})
 set_property(SOURCE src/connect/javascript.cpp PROPERTY COMPILE_OPTIONS -isystem ${JAVASCRIPTCORE_HEADERS})
 include(cmake/java_bridge.cmake)
+set_property(SOURCE src/connect/mongodb.cpp PROPERTY INCLUDE_DIRECTORIES ${mongoc_INCLUDE_DIRS})
 add_area(engine expr connect)
 add_area(operators engine formats)
 add_area(document base EXPAT::EXPAT)

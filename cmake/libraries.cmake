@@ -24,3 +24,5 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(OpenSSL REQUIRED)
 find_package(SQLite3 REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+# So are the clients of MongoDB and Kafka.
+pkg_check_modules(mongoc REQUIRED libmongoc-1.0)

@@ -52,6 +52,21 @@ std::string partial_name(const std::string& target) {
   return (is_table ? fs::path(folder_of(target)) / ("_" + base_name(target)) : fs::path(target)) += ".partial";
 }
 
+// Kettle keeps what pvfs://NAME stands for outside the documents.
+std::string mapped_address(std::string_view name, const std::vector<PathMap>& maps) {
+  const PathMap* best = nullptr;
+  for (const PathMap& map : maps) {
+    const bool covers = name == map.from || name.starts_with(map.from + "/");
+    if (covers && (best == nullptr || map.from.size() > best->from.size())) best = &map;
+  }
+  if (best != nullptr) return best->to + std::string(name.substr(best->from.size()));
+  if (constexpr std::string_view start = "pvfs://"; name.starts_with(start)) {
+    throw environment("\"{0}\" is one of Kettle's VFS connections\n  Say what it stands for: --map-path '{0}=ADDRESS'",
+                      name.substr(0, name.find('/', start.size())));
+  }
+  return std::string(name);
+}
+
 void prepare_folder(const std::string& path, bool create) {
   const std::string folder = folder_of(path);
   std::error_code error;
@@ -140,7 +155,8 @@ FileSystem::Output* FileSystem::latest_closed(const std::string& target) const {
 }
 
 std::string FileSystem::resolve(std::string_view name) const {
-  return is_address(name) ? remote_->resolve(name) : local_path(name, maps_);
+  const std::string moved = is_address(name) ? mapped_address(name, maps_) : std::string(name);
+  return is_address(moved) ? remote_->resolve(moved) : local_path(moved, maps_);
 }
 
 bool FileSystem::is_elsewhere(const std::string& path) const {

@@ -47,7 +47,8 @@ struct Variables::Substitution {
   void append(std::string_view text, size_t depth) {
     scan(text, open, close, out, [&](std::string_view name) {
       const std::string* value = scope.find(name);
-      if (value == nullptr) return false;
+      // A caller that passes NAME=${NAME} on, and has no such variable, sets nothing.
+      if (value == nullptr || *value == fmt::format("{}{}{}", open, name, close)) return false;
       if (depth > deepest) throw invalid("the variable \"{}\" refers to itself, or past {} levels", name, deepest);
       if (out.size() > longest || ++names > most_names) throw invalid("the variable \"{}\" expands to too much", name);
       append(*value, depth + 1);

@@ -10,7 +10,7 @@ std::vector<IniEntry> parse_ini(std::string_view text, const std::string& file, 
   std::string section = "?";  // What ini4j calls the part before the first section.
   bool has_section = only_section.empty();
   size_t number = 0;
-  for (const std::string& whole : split(text, "\n")) {
+  for (const std::string& whole : split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n")) {
     ++number;
     const std::string_view line = trimmed(whole);
     if (line.empty() || line.front() == ';' || line.front() == '#') continue;

@@ -51,6 +51,31 @@ StreamsInside bind_inside(Plan& plan, StepContext& step, std::shared_ptr<const X
   return streams;
 }
 
+Schema fields_inside(StepContext& step, const std::shared_ptr<const XmlDocument>& child, const PassedParameters& passed,
+                     const std::string& into, const std::string& from) {
+  RunContext context(step.transformation().resources());
+  Plan trial(context);
+  MappingLink link;
+  if (!into.empty()) {
+    link.feeds[into] = [&input = step.input()](Builder& builder) {
+      Stream rows = empty_stream(builder, input.schema);
+      rows.has_no_rows = input.has_no_rows;
+      return rows;
+    };
+  }
+  StreamsInside streams;
+  const auto bind_trial = [&] {
+    streams = bind_inside(trial, step, child, passed, link);
+    return std::vector<Error>();
+  };
+  bind_trial();
+  if (!streams.by_step.contains(from)) {
+    ask_for_second_binding(step);
+    if (is_bound_to_run(step.whole_plan())) bind_connected(trial, Intent::Look, bind_trial);
+  }
+  return streams.at(from).schema;
+}
+
 std::string step_in(const XmlDocument& child, const StepName& step) {
   std::vector<std::string> names;
   for (const Transformation shape(child); const StepNode& node : shape.steps) {

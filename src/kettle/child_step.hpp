@@ -25,6 +25,11 @@ struct StreamsInside {
 StreamsInside bind_inside(Plan& plan, StepContext& step, std::shared_ptr<const XmlDocument> child,
                           const PassedParameters& passed, MappingLink link);
 
+// The fields that leave the child's step `from` when the step's input goes to its step `into`, which may be "". They
+// are from a plan that never runs.
+Schema fields_inside(StepContext& step, const std::shared_ptr<const XmlDocument>& child, const PassedParameters& passed,
+                     const std::string& into, const std::string& from);
+
 // The step's name as the child spells it. Throws if it has no such step that runs.
 std::string step_in(const XmlDocument& child, const StepName& step);
 

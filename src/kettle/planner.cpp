@@ -5,6 +5,7 @@
 #include "engine/connected_binding.hpp"
 #include "kettle/database_step.hpp"
 #include "kettle/document_run.hpp"
+#include "kettle/empty_variable.hpp"
 #include "kettle/error_hop.hpp"
 #include "kettle/kept_rows.hpp"
 #include "kettle/log_tables.hpp"
@@ -117,7 +118,8 @@ class Planner {
     } catch (const FieldsUnknown&) {
       steps_[step].is_unknown = true;
     } catch (const std::exception&) {
-      problems_.push_back(current_error().at(place_of(step)));
+      problems_.push_back(
+          blame_empty_variable(current_error().at(place_of(step)), *shape_.steps[step].element, variables_));
       steps_[step].is_unknown = true;
     }
   }

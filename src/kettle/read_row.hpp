@@ -15,7 +15,7 @@ struct ReadField {
 
   template <class Derived>
   static void describe(OptionSet<Derived>& set) {
-    set.add("name", &ReadField::name).required().doc("Name of the field.");
+    set.add("name", &ReadField::name).doc("Name of the field.");
     set.add("type", &ReadField::type, type_names()).doc("Its type.");
     set.add("format", &ReadField::mask).doc("Mask of a number or date.");
     set.add("currency", &ReadField::currency).doc("Currency symbol.");

@@ -4,6 +4,7 @@
 
 #include "document/document_cache.hpp"
 #include "kettle/child_entry.hpp"
+#include "kettle/empty_variable.hpp"
 #include "kettle/job.hpp"
 #include "kettle/transformation.hpp"
 
@@ -57,6 +58,7 @@ class Surveyor {
   }
 
   void add(Error problem, const XmlElement* element, const DocumentRun& run) {
+    if (element != nullptr) problem = blame_empty_variable(std::move(problem), *element, *run.variables());
     bool depends_on_run = contains(problem.message, late_mark);
     if (element != nullptr && problem.kind == ErrorKind::Invalid) {
       for (const std::string& name : variable_names(run.document().source_of(element->outer))) {

@@ -82,6 +82,21 @@ def test_s3(samovar, tmp_path_factory):
         assert "403" in samovar.fails(reader("s3://data/a b/other.log"))
         assert lines(samovar, reader(f"s3://{server.user}:{PASSWORD}@s3/data/a b/other.log")) == ["no"]
 
+        keys = {"access_key": server.user, "secret_key": PASSWORD}
+        ktr = Transformation().grid("word", [["tea"]])
+        samovar.run(ktr.step("S3FileOutputPlugin", **keys, file={"name": "s3n://s3n/data/own", "extention": "csv"}))
+        keys = {f"aws_{name}": value for name, value in keys.items()}
+        options = {"bucket": "data", "filename": "own.csv", "separator": ",", "fields": fields("word")}
+        assert samovar.rows(Transformation().source("S3CSVINPUT", **keys, **options)) == [["tea"]]
+
+
+def test_a_named_connection_is_mapped(samovar, serve):
+    url, ktr = serve("ftp").url, reader("pvfs://Files/in.txt")
+    samovar.write("server/in.txt", "x\n")
+    assert "--map-path 'pvfs://Files=ADDRESS'" in samovar.fails(ktr)
+    for target in (url, samovar.folder / "server"):
+        assert samovar.rows(ktr, "--map-path", f"pvfs://Files={target}") == [["x"]]
+
 
 def test_a_failed_run_leaves_the_servers_file(samovar, serve):
     server = serve("ftp")

@@ -178,6 +178,9 @@ const table: [Category, icon.LucideIcon, string][] = [
     icon.CloudUpload,
     "SFTP:SFTP download,SFTPPUT:SFTP upload,SFTPPut:SFTP upload,FTP:FTP download,FTP_PUT:FTP upload,FTP_DELETE:FTP delete,FTPS_GET:FTPS download,FTPS_PUT:FTPS upload",
   ],
+  ["Database", icon.Database, "MongoDbInput:MongoDB input,MongoDbOutput:MongoDB output"],
+  ["Network", icon.Network, "KafkaConsumerInput:Kafka consumer,KafkaProducerOutput:Kafka producer"],
+  ["Network", icon.CloudUpload, "S3CSVINPUT:S3 CSV input,S3FileOutputPlugin:S3 file output"],
   ["Network", icon.Terminal, "SSH:Run SSH commands"],
   ["Network", icon.Network, "LDAPInput:LDAP input,LDAPOutput:LDAP output,LDAP_READER,LDAP_WRITER"],
 ];

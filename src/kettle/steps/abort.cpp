@@ -1,4 +1,5 @@
 #include "kettle/step.hpp"
+#include "kettle/stopped_input.hpp"
 #include "operators/watch.hpp"
 
 namespace samovar::kettle {
@@ -39,7 +40,7 @@ void bind(const Options& options, StepContext& step) {
                   .skipped_rows = log.shows(level) ? 0 : threshold,
                   .drains = options.ending == Ending::Drain};
   for (size_t i = 0; i < fields.size(); ++i) watcher.texts.push_back(fields.as(Type::String, fields[i]));
-  watcher.look = [=, &log, name = step.name()](uint64_t number, Watcher::Texts texts) {
+  watcher.look = [=, &log, &run = step.transformation(), name = step.name()](uint64_t number, Watcher::Texts texts) {
     std::string row;
     for (const auto& text : texts) row += fmt::format("{}[{}]", row.empty() ? "" : ", ", text.value_or("null"));
     if (number <= threshold) {
@@ -51,6 +52,7 @@ void bind(const Options& options, StepContext& step) {
         options.message.empty() ? fmt::format("Aborting after having seen {} rows.", number) : options.message;
     if (options.ending == Ending::Fail) throw invalid("{}", message);
     log.write(LogLevel::Error, name, message);
+    if (options.ending == Ending::Drain) note_stopped_input(run);
     return Watcher::Next::StopSources;
   };
   step.emit(watch(step, step.input(), std::move(watcher)));

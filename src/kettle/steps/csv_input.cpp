@@ -3,6 +3,7 @@
 #include "base/secrets.hpp"
 #include "data/column_builder.hpp"
 #include "kettle/read_row.hpp"
+#include "kettle/s3_keys.hpp"
 #include "operators/read_delimited.hpp"
 
 namespace samovar::kettle {
@@ -70,6 +71,25 @@ void bind(const Options& options, StepContext& step) {
   step.emit(row.finish(read_delimited(step, std::move(text))).rows);
 }
 
+struct S3Options : S3Keys {
+  Options text;
+  std::string bucket;
+  static void describe(OptionSet<S3Options>& set) {
+    set.add("bucket", &S3Options::bucket).variables().required().doc("The bucket that holds the file.");
+    S3Keys::describe(set, "aws_access_key", "aws_secret_key");
+    set.add("text", &S3Options::text).tag(".");
+  }
+};
+
+void bind_s3(const S3Options& options, StepContext& step) {
+  if (!step.input_steps().empty()) throw unsupported("taking the names of S3 files from a hop is not supported");
+  Options text = options.text;
+  text.file.text =
+      options.in_address(fmt::format("s3://{}/{}", options.bucket, replace_all(text.file.text, "%", "%25")), step);
+  bind<Packing::None>(text, step);
+}
+
+const Step s3 = define_step("S3CSVINPUT", bind_s3).stateless("parallel").doc("Reads a delimited text file from S3.");
 const Step plain = define_step("CsvInput", bind<Packing::None>)
                        .stateless("parallel")
                        .rejects("CSVINPUT001", true)

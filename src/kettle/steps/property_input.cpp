@@ -5,6 +5,7 @@
 #include "expr/functions/logic.hpp"
 #include "formats/ini.hpp"
 #include "formats/text_decoder.hpp"
+#include "formats/utf8_check.hpp"
 #include "kettle/read_row.hpp"
 #include "operators/sequential.hpp"
 
@@ -42,7 +43,9 @@ struct Options {
     set.add("file_type", &Options::type, {{"property", FileType::Properties}, {"ini", FileType::Ini}})
         .lenient()
         .doc("Their syntax.");
-    set.add("encoding", &Options::encoding).variables().doc("Encoding of INI files. Properties are ISO-8859-1.");
+    set.add("encoding", &Options::encoding)
+        .variables()
+        .doc("Encoding of INI files. Properties are UTF-8, or else ISO-8859-1.");
     set.add("section", &Options::section).variables().doc("The one section of an INI file to read.");
     set.add("ini_section", &Options::includes_section).doc("Adds the section's name.");
     set.add("ini_section_field", &Options::section_field).variables().doc("New field for that name.");
@@ -63,7 +66,8 @@ std::vector<IniEntry> entries_of(const Options& options, const std::string& byte
     all = parse_ini(decode_text(bytes, path, options.encoding.empty() ? "UTF-8" : options.encoding), path,
                     options.section);
   } else {
-    for (auto& [key, value] : parse_properties(bytes)) all.push_back({std::move(key), std::move(value)});
+    for (auto& [key, value] : parse_properties(bytes, valid_utf8_size(bytes) == bytes.size() ? "UTF-8" : "ISO-8859-1"))
+      all.push_back({std::move(key), std::move(value)});
   }
   std::map<std::pair<std::string, std::string>, size_t> places;
   for (IniEntry& entry : all) {

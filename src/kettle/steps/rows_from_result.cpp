@@ -20,7 +20,9 @@ void bind(const Options& options, StepContext& step) {
   step.emit(read_rows(step, step.transformation().invocation().previous.rows, schema_of(options.fields)));
 }
 
-const Step registration = define_step("RowsFromResult", bind).doc("Emits the rows that the previous job entry left.");
+const Step registration = define_step("RowsFromResult", bind)
+                              .also("RecordsFromStream")
+                              .doc("Emits the rows that the previous job entry left.");
 
 }  // namespace
 }  // namespace samovar::kettle

@@ -1,10 +1,8 @@
 #include <set>
 
-#include "engine/connected_binding.hpp"
 #include "kettle/child_step.hpp"
 #include "kettle/kept_rows.hpp"
 #include "kettle/row_groups.hpp"
-#include "operators/hops.hpp"
 
 namespace samovar::kettle {
 namespace {
@@ -84,29 +82,6 @@ class RunBatches final : public Stage {
   const Batches batches_;
 };
 
-// From a plan that never runs.
-Schema fields_of(const std::string& retrieve, const std::string& inject,
-                 const std::shared_ptr<const XmlDocument>& child, const Options& options, StepContext& step) {
-  RunContext context(step.transformation().resources());
-  Plan trial(context);
-  const auto feed = [&input = step.input()](Builder& builder) {
-    Stream rows = empty_stream(builder, input.schema);
-    rows.has_no_rows = input.has_no_rows;
-    return rows;
-  };
-  StreamsInside streams;
-  const auto bind_trial = [&] {
-    streams = bind_inside(trial, step, child, options.parameters, {{{inject, feed}}});
-    return std::vector<Error>();
-  };
-  bind_trial();
-  if (!streams.by_step.contains(retrieve)) {
-    ask_for_second_binding(step);
-    if (is_bound_to_run(step.whole_plan())) bind_connected(trial, Intent::Look, bind_trial);
-  }
-  return streams.at(retrieve).schema;
-}
-
 void bind(const Options& options, StepContext& step) {
   const auto child = load_child(options.child, DocumentKind::Transformation, step.transformation());
   const std::string inject = step_in(*child, options.inject), retrieve = step_in(*child, options.retrieve);
@@ -118,7 +93,7 @@ void bind(const Options& options, StepContext& step) {
     return step.emit(bind_inside(step.whole_plan(), step, child, options.parameters, link).at(retrieve));
   }
 
-  const Schema output = fields_of(retrieve, inject, child, options, step);
+  const Schema output = fields_inside(step, child, options.parameters, inject, retrieve);
   if (const auto other = std::ranges::find_if_not(shape.steps, remembers_nothing);
       has_batches && other != shape.steps.end()) {
     throw unsupported(

@@ -48,16 +48,18 @@ struct Options : TableOptions {
     set.add("return_keys", &Options::returns_keys).doc("Adds the key that the database generated.");
     set.add("return_field", &Options::key_field).variables().doc("New field for the key.");
   }
+
+  // Kettle passes over a partitioning that is not filled in.
+  bool partitions() const { return is_partitioned && !partition_field.empty() && (is_daily || is_monthly); }
 };
 
 std::optional<Operand> table_of_row(const Options& options, const Fields& fields, const ValueSettings& settings) {
   if (options.has_table_field)
     return as_text(fields, require(fields, {options.table_field, {.option = "tablename_field"}}));
-  if (!options.is_partitioned) return std::nullopt;
+  if (!options.partitions()) return std::nullopt;
   const Operand date = require(fields, {options.partition_field, {.option = "partitioning_field"}});
   if (!is_temporal(date.field.type))
     throw invalid("the field \"{}\" is no date", date.field.name).at({.option = "partitioning_field"});
-  if (!options.is_daily && !options.is_monthly) throw invalid("partitioning must be daily or monthly");
   const Expr known = for_field(date.field.name, fn::not_null(fields.as(Type::Date, date), "a null names no table"));
   const std::string stem = replace_all(options.table_name().table, "'", "''");
   const Format format{.mask = "'" + stem + (options.is_daily ? "_'yyyyMMdd" : "_'yyyyMM")};
@@ -65,7 +67,7 @@ std::optional<Operand> table_of_row(const Options& options, const Fields& fields
 }
 
 void bind(const Options& options, StepContext& step) {
-  const bool rows_name_tables = options.has_table_field || options.is_partitioned;
+  const bool rows_name_tables = options.has_table_field || options.partitions();
   WritingStep writer = writing_step(
       step, options, rows_name_tables ? db::TableName{options.schema} : options.table_name(), options.commit, 0);
   // Where Kettle really sends batches, an error is never ignored, and has a code of its own.

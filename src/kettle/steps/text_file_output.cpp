@@ -2,6 +2,7 @@
 #include "expr/convert.hpp"
 #include "kettle/output_name.hpp"
 #include "kettle/read_row.hpp"
+#include "kettle/s3_keys.hpp"
 #include "kettle/written_field.hpp"
 #include "operators/write_text_files.hpp"
 
@@ -110,6 +111,21 @@ void bind(const Options& options, StepContext& step) {
   step.emit(write_text_files(step, input, std::move(output)));
 }
 
+struct S3Options : S3Keys {
+  Options text;
+  static void describe(OptionSet<S3Options>& set) {
+    set.add("text", &S3Options::text).tag(".");
+    S3Keys::describe(set, "access_key", "secret_key");
+  }
+};
+
+void bind_s3(const S3Options& options, StepContext& step) {
+  Options text = options.text;
+  text.file.text = options.in_address(text.file.text, step);
+  bind(text, step);
+}
+
+const Step s3 = define_step("S3FileOutputPlugin", bind_s3).doc("Writes text files to S3.");
 const Step registration =
     define_step("TextFileOutput", bind).also("TextFileOutputLegacy").doc("Writes delimited or fixed-width text files.");
 

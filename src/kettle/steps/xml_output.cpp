@@ -1,3 +1,4 @@
+#include "base/strings.hpp"
 #include "expr/convert.hpp"
 #include "expr/functions/logic.hpp"
 #include "expr/lift_texts.hpp"
@@ -50,14 +51,29 @@ struct Slot {
   std::string before, after, for_null;
 };
 
+// Kettle writes any name as it is, which gives a file that no program can read.
+std::string fit_name(const std::string& wanted, const StepContext& step) {
+  std::string name;
+  for (std::string_view rest = wanted; !rest.empty();) {
+    const char32_t code = take_code_point(rest);
+    if (name.empty() && xml::fits_name(code, false) && !xml::fits_name(code, true)) name = "_";
+    append_utf8(name, xml::fits_name(code, false) ? code : U'_');
+  }
+  xml::require_name(name);
+  if (name != wanted)
+    step.run().log.write(LogLevel::Minimal, step.name(),
+                         fmt::format("warning: {} is no XML name, and is written as {}", shown(wanted), name));
+  return name;
+}
+
 class RowMarkup {
  public:
   RowMarkup(const Options& options, StepContext& step)
       : options_(options), step_(step), escaper_(xml::Escaper::Style::Stream, options.encoding) {}
 
-  void add(const std::string& name, const Operand& operand, bool is_attribute) {
+  void add(const std::string& wanted, const Operand& operand, bool is_attribute) {
     const auto& [field, value] = operand;
-    xml::require_name(name);
+    const std::string name = fit_name(wanted, step_);
     const bool omits_null = options_.omits_nulls && !options_.fields.empty();
     Expr text = convert(value, Type::String, field.format, step_.settings());
     if (omits_null && !is_attribute) text = fn::null_if(fn::is_null(value, step_.settings().empty_is_null), text);
@@ -79,10 +95,9 @@ class RowMarkup {
   }
 
   Expr finish() {
-    xml::require_name(options_.row_element);
-    const auto write = [slots = slots_, attributes = attributes_, elements = elements_,
-                        start = "<" + options_.row_element,
-                        end = "</" + options_.row_element + ">\n"](std::string& out, TextValues values) {
+    const std::string element = fit_name(options_.row_element, step_);
+    const auto write = [slots = slots_, attributes = attributes_, elements = elements_, start = "<" + element,
+                        end = "</" + element + ">\n"](std::string& out, TextValues values) {
       const auto fill = [&](size_t i) {
         values[i] ? ((out += slots[i].before) += *values[i]) += slots[i].after : out += slots[i].for_null;
       };
@@ -121,12 +136,12 @@ void bind(const Options& options, StepContext& step) {
 
   TextOutput output = whole_rows(row.finish());
   output.charset = options.encoding;
-  xml::require_name(options.main_element);
-  output.header = fmt::format("<?xml version='1.0' encoding='{}'?>\n<{}", options.encoding, options.main_element);
+  const std::string root = fit_name(options.main_element, step);
+  output.header = fmt::format("<?xml version='1.0' encoding='{}'?>\n<{}", options.encoding, root);
   if (!options.name_space.empty())
     xml::Escaper(xml::Escaper::Style::Stream).append_attribute(output.header, "xmlns", options.name_space);
   output.header += ">\n";
-  output.footer = "</" + options.main_element + ">\n";
+  output.footer = "</" + root + ">\n";
   output.header_without_rows = true;
   if (options.to_servlet) {
     output.files = standard_output();
