@@ -89,8 +89,10 @@ std::string decode_text(std::string_view bytes, const std::string& name, std::st
 }
 
 Error wrong_encoding(std::string_view file, uint64_t line, std::string_view charset) {
-  return invalid("\"{}\", line {}: the text is not valid {}. Set the step's encoding to the one that the file has",
-                 file, line, charset);
+  return invalid(
+      "\"{}\", line {}: the text is not valid {}. Set the step's encoding to the one that the file has, or give "
+      "--charset for all steps that state none",
+      file, line, charset);
 }
 
 size_t count_line_ends(std::string_view text) {
