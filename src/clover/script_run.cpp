@@ -45,6 +45,7 @@ class RunScript final : public Stage {
 Script compile_script(NodeContext& node, const ScriptSource& source, ctl::RecordPorts ports) {
   if (source.form == ScriptSource::Form::FieldMapping)
     throw unsupported("the form ${{out.0.field}} = ... is only supported for transforms");
+  if (source.is_java()) throw unsupported("Java is not supported here");
   const bool is_tl = source.form == ScriptSource::Form::Tl;
   auto program =
       std::make_shared<ctl::Program>(is_tl ? ctl::Language::Tl : ctl::Language::Ctl2,

@@ -23,7 +23,7 @@ Form form_of(const std::string& text) {
     code = text;
   if (has_match(code, R"(\bfunction\s+\w+\s*\()")) return Form::Tl;
   if (has_match(code, R"(\bfunction\s+\w+)")) return Form::Ctl2;
-  if (has_match(code, R"(\bclass\s+\w+)")) throw unsupported("a transform in Java is not supported");
+  if (has_match(code, R"(\bclass\s+\w+)")) return Form::Java;
   if (has_match(code, R"(\$\{(in|out)\.)")) return Form::FieldMapping;
   return Form::Tl;
 }
@@ -37,7 +37,7 @@ std::string read_script_file(const NodeContext& node, const std::string& path, c
 }
 
 ScriptSource load_script(const ScriptOptions& options, const NodeContext& node) {
-  if (!options.java_class.empty()) throw unsupported("the Java class {} is not supported", shown(options.java_class));
+  if (!options.java_class.empty()) return {Form::JavaClass, "", std::string(trimmed(options.java_class))};
   if (options.empty()) throw invalid("it has no script");
   const std::string file = options.code.empty() ? node.path(options.url) : "";
   std::string text = file.empty()

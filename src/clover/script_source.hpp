@@ -15,9 +15,9 @@ struct ScriptOptions {
   // `names` are those of the four members.
   template <class Derived>
   static void describe_as(OptionSet<Derived>& set, std::array<std::string_view, 4> names) {
-    set.add(names[0], &ScriptOptions::code).doc("The script, in CTL2 or TL.");
+    set.add(names[0], &ScriptOptions::code).doc("The script, in CTL2, TL or Java.");
     set.add(names[1], &ScriptOptions::url).doc("File that holds the script instead.");
-    set.add(names[2], &ScriptOptions::java_class).doc("A Java class instead. Not supported.");
+    set.add(names[2], &ScriptOptions::java_class).doc("The name of a Java class instead.");
     set.add(names[3], &ScriptOptions::charset).doc("Encoding of that file, by default ISO-8859-1.");
   }
 };
@@ -42,14 +42,16 @@ struct CopiedField {
 };
 
 struct ScriptSource {
-  enum class Form { Tl, Ctl2, FieldMapping };
+  enum class Form { Tl, Ctl2, FieldMapping, Java, JavaClass };
+
+  bool is_java() const { return form == Form::Java || form == Form::JavaClass; }
 
   Form form;
-  std::string file, text;  // `file` is "" for a script in the graph.
+  std::string file, text;  // `file` is "" for a script in the graph. The text of a JavaClass is its name.
   bool is_expression = false;
 };
 
-// The form is the one that the first comment names, or else the one that the text looks like. Throws for Java.
+// The form is the one that the first comment names, or else the one that the text looks like.
 ScriptSource load_script(const ScriptOptions& options, const NodeContext& node);
 
 // With the graph's parameters replaced.

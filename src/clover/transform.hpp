@@ -2,7 +2,7 @@
 
 #include "clover/script_source.hpp"
 
-// How a component runs a record transform, in CTL2, TL or the `${out.0.x} = ...;` form of 2007.
+// How a component runs a record transform, in CTL2, TL, Java or the `${out.0.x} = ...;` form of 2007.
 namespace samovar::clover {
 
 // The options that hold it. Add them with `.tag(".")`.

@@ -250,7 +250,6 @@ def test_what_a_row_leaves_reaches_the_next(samovar, code, version, expected):
         (ctl2("$out.0.r = xml2json($in.0.s);"), "unsupported", "xml2json"),
         (ctl2("(" * 9000), "invalid", "nested deeper"),
         (tl("if ($i) return;"), "invalid", "line 4, column 5: a boolean is needed"),
-        ("public class Mine extends DataRecordTransform {}", "unsupported", "Java"),
     ],
     ids=lambda value: value[-30:],
 )

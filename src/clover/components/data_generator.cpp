@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/strings.hpp"
+#include "clover/java/class_stage.hpp"
 #include "clover/keys.hpp"
 #include "clover/script_host.hpp"
 #include "clover/script_run.hpp"
@@ -151,6 +152,17 @@ std::vector<Filler> fillers_for(const Options& options, const Metadata& metadata
   return fillers;
 }
 
+std::vector<Stream> generate_in_java(NodeContext& node, const ScriptSource& source, int64_t count) {
+  for (const auto& [port, record] : node.outputs()) {
+    for (const FieldMetadata& field : record->fields) {
+      if (!field.auto_filling.empty())
+        throw unsupported("the auto_filling of the field {} is not supported with Java", shown(field.name));
+    }
+  }
+  const auto loop = [count](const java::Object& component) { component.call("generate", {count}); };
+  return run_in_java(node, source, {}, {{{}, output_records(node)}, loop});
+}
+
 void bind(const Options& options, NodeContext& node) {
   const std::string count_text =
       at_place({.option = "recordsNumber"}, [&] { return evaluate_backquotes(options.count, node.settings()); });
@@ -160,8 +172,9 @@ void bind(const Options& options, NodeContext& node) {
   const bool has_script = !options.empty();
   // Without a script, all ports get the records of the first.
   const std::vector<const Metadata*> records = has_script ? output_records(node) : std::vector{&node.output()};
-  const Script script = compile_script(
-      node, has_script ? load_script(options, node) : ScriptSource{ScriptSource::Form::Tl}, {{}, records});
+  const ScriptSource source = has_script ? load_script(options, node) : ScriptSource{ScriptSource::Form::Tl};
+  if (source.is_java()) return emit_by_port(node, generate_in_java(node, source, *count));
+  const Script script = compile_script(node, source, {{}, records});
   const std::optional<ScriptFunction> generate =
       has_script ? std::optional(ScriptFunction(*script, {"generate"})) : std::nullopt;
   std::vector<std::vector<Filler>> fillers;

@@ -1,4 +1,5 @@
 #include "clover/group_bounds.hpp"
+#include "clover/java/class_stage.hpp"
 #include "clover/script_run.hpp"
 
 namespace samovar::clover {
@@ -28,13 +29,32 @@ struct Options : ScriptOptions, ErrorOptions {
   }
 };
 
+void require_whole_groups(const Options& options, int64_t records) {
+  if (options.size > 0 && records % options.size != 0 && !options.allows_short_group)
+    throw invalid("the last group has {} records, not {}", records % options.size, options.size);
+}
+
+JavaWork java_work(const Options& options, const NodeContext& node, GroupBounds bounds) {
+  return {
+      {{&node.input().metadata}, {&node.output()}},
+      [](const java::Object& component) { component.call("denormalize"); },
+      ErrorActions(options, node),
+      [bounds = std::move(bounds), size = options.size, count = int64_t{0}](const Batch& batch, size_t row) mutable {
+        return size > 0 ? count++ / size : count += bounds.starts_group(batch, row) ? 1 : 0;
+      },
+      [options](int64_t records) { require_whole_groups(options, records); }};
+}
+
 void bind(const Options& options, NodeContext& node) {
-  const Script script = compile_script(node, load_script(options, node), {{&node.input().metadata}, {&node.output()}});
+  const ScriptSource source = load_script(options, node);
+  const GroupBounds groups(node, options.key, options.order, node.version() == Version::V23, options.nulls_are_equal);
+  if (source.is_java())
+    return emit_by_port(node, run_in_java(node, source, {node.input().stream}, java_work(options, node, groups)));
+  const Script script = compile_script(node, source, {{&node.input().metadata}, {&node.output()}});
   const ScriptFunction append(*script, {"append", "addInputRecord"}),
       transform(*script, {"transform", "getOutputRecord"});
   const ctl::Function* clean = node.version() == Version::V4 ? script->find("clean") : nullptr;
-  const GroupBounds groups(node, options.key, options.order, node.version() == Version::V23, options.nulls_are_equal);
-  const auto work = [=, size = options.size, allows_short_group = options.allows_short_group](ScriptStage& stage) {
+  const auto work = [=, size = options.size](ScriptStage& stage) {
     ScriptRun& run = stage.run;
     GroupBounds bounds = groups;
     int64_t seen = 0;
@@ -50,8 +70,7 @@ void bind(const Options& options, NodeContext& node) {
       ++seen;
       if (const int64_t code = run.code(append, 0); code < 0) stage.actions.handle("append", code, seen);
     });
-    if (size > 0 && seen % size != 0 && !allows_short_group)
-      throw invalid("the last group has {} records, not {}", seen % size, size);
+    require_whole_groups(options, seen);
     if (seen > 0) end_group();
   };
   emit_by_port(node, add_script_stage(node, script, {node.input().stream}, ErrorActions(options, node), work));

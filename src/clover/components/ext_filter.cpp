@@ -1,3 +1,4 @@
+#include "clover/java/class_stage.hpp"
 #include "clover/row_script.hpp"
 
 namespace samovar::clover {
@@ -7,13 +8,17 @@ struct Options {
   std::string expression, java_class;
   static void describe(OptionSet<Options>& set) {
     set.add("filterExpression", &Options::expression).doc("The condition, in TL, or in CTL2 after `//#CTL2`.");
-    set.add("filterClass", &Options::java_class).doc("A Java class instead. Not supported.");
+    set.add("filterClass", &Options::java_class).doc("The name of a Java class instead.");
   }
 };
 
 void bind(const Options& options, NodeContext& node) {
-  if (options.expression.empty() && !options.java_class.empty())
-    throw unsupported("the Java class {} is not supported", shown(options.java_class));
+  if (options.expression.empty() && !options.java_class.empty()) {
+    const Metadata* record = &node.input().metadata;
+    const JavaWork work{{{record}, {record, record}}, [](const java::Object& component) { component.call("filter"); }};
+    return emit_by_port(
+        node, run_in_java(node, load_script({.java_class = options.java_class}, node), {node.input().stream}, work));
+  }
   const bool is_ctl2 = options.expression.find("//#CTL2") != std::string::npos;
   const ScriptSource source{is_ctl2 ? ScriptSource::Form::Ctl2 : ScriptSource::Form::Tl, "", options.expression, true};
   const Script script = at_place({.option = "filterExpression"}, [&] {

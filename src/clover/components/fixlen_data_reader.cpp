@@ -1,4 +1,5 @@
 #include "clover/file_urls.hpp"
+#include "clover/java/level_selector.hpp"
 #include "clover/text_reading.hpp"
 #include "clover/values.hpp"
 #include "data/white_space.hpp"
@@ -109,16 +110,48 @@ struct LevelOptions : ReaderOptions {
   std::string selector_class, selector_code;
   static void describe(OptionSet<LevelOptions>& set) {
     ReaderOptions::describe(set);
-    set.add("selectorClass", &LevelOptions::selector_class).doc("Only the default, CyclicTypeSelector, is supported.");
-    set.add("selectorCode", &LevelOptions::selector_code).doc("Not supported.");
+    set.add("selectorClass", &LevelOptions::selector_class)
+        .doc("A Java TypeSelector. By default the ports take turns.");
+    set.add("selectorCode", &LevelOptions::selector_code).doc("The source of one instead.");
   }
 };
 
-// A row of the file is one turn: a record for each port.
+// `bytes` is a record of the port in each of the rows.
+void emit_level(const LevelOptions& options, NodeContext& node, size_t port, const Stream& rows, const Expr& bytes) {
+  const Slots slots(node.output(port));
+  Fields fields({}, node.settings());
+  for (const Expr& value : values_in(bytes, slots, options.charset_or_default(), node.settings()))
+    fields.append(slots.fields[fields.size()]->field(), value);
+  const Stream records = project(node, rows, fields);
+  if (options.policy != DataPolicy::Strict) drop_bad_records(node, options, records);
+  node.emit(port, records);
+}
+
+void bind_selected(const LevelOptions& options, NodeContext& node) {
+  using Form = ScriptSource::Form;
+  const ScriptSource selector = options.selector_code.empty()
+                                    ? ScriptSource{Form::JavaClass, "", options.selector_class}
+                                    : ScriptSource{Form::Java, "", options.selector_code};
+  FileRows input{input_files(node, options.url), {binary_record[0], {"port", Type::Integer}}};
+  input.skipped_rows = std::max<int64_t>(options.skipped_records, 0);
+  if (options.most_records > 0) input.most_rows = options.most_records;
+  Fields fields(input.raw_schema(), node.settings());
+  fields.keep_first(2);
+  const Stream rows =
+      read_files(node, std::move(input), fields, read_selected_records(node, selector, options.charset_or_default()))
+          .rows;
+  for (int64_t port = 0; port < std::ssize(node.outputs()); ++port) {
+    const Expr is_own =
+        lift("is_own", Purity::Total, [port](int64_t chosen) { return chosen == port; }, column_at(rows.schema, 1));
+    emit_level(options, node, port, filter(node, rows, is_own), column_at(rows.schema, 0));
+  }
+}
+
+// Without a selector, a row of the file is one turn: a record for each port.
 void bind_levels(const LevelOptions& options, NodeContext& node) {
   if (!options.selector_code.empty() ||
       (!options.selector_class.empty() && options.selector_class != "org.jetel.data.parser.CyclicTypeSelector"))
-    throw unsupported("a selector in Java is not supported").at({.option = "selectorClass"});
+    return bind_selected(options, node);
   const auto levels = static_cast<int64_t>(node.outputs().size());
   size_t width = Slots(node.output()).width;
   for (int64_t port = 1; port < levels; ++port) width += Slots(node.output(port)).width;
@@ -142,15 +175,9 @@ void bind_levels(const LevelOptions& options, NodeContext& node) {
       return Text(bytes.data() + offset, size);
     };
     const Expr bytes = column_at(turns.schema, 0);
-    const std::vector<Expr> values =
-        values_in(lift("slice", Purity::Partial, cut, bytes), slots, options.charset_or_default(), node.settings());
-    Fields fields({}, node.settings());
-    for (const Expr& value : values) fields.append(slots.fields[fields.size()]->field(), value);
-    const Stream records = project(
-        node, filter(node, turns, lift("is_wanted", Purity::Total, is_wanted, bytes, column_at(turns.schema, 1))),
-        fields);
-    if (options.policy != DataPolicy::Strict) drop_bad_records(node, options, records);
-    node.emit(port, records);
+    emit_level(options, node, port,
+               filter(node, turns, lift("is_wanted", Purity::Total, is_wanted, bytes, column_at(turns.schema, 1))),
+               lift("slice", Purity::Partial, cut, bytes));
     offset += slots.width;
   }
 }
@@ -159,10 +186,9 @@ const Component one_kind = define_component("FIXLEN_DATA_READER", bind_fixed)
                                .also("FIXLEN_DATA_READER_NIO")
                                .ports(1, ComponentType::any_number)
                                .doc("Reads records whose fields have fixed sizes.");
-const Component several_kinds =
-    define_component("MULTI_LEVEL_READER", bind_levels)
-        .ports(1, ComponentType::any_number)
-        .doc("Reads fixed-length records of several kinds, one for each output port in turn.");
+const Component several_kinds = define_component("MULTI_LEVEL_READER", bind_levels)
+                                    .ports(1, ComponentType::any_number)
+                                    .doc("Reads fixed-length records of several kinds, each kind to an output port.");
 
 }  // namespace
 }  // namespace samovar::clover

@@ -1,3 +1,4 @@
+#include "clover/java/class_stage.hpp"
 #include "clover/script_run.hpp"
 
 namespace samovar::clover {
@@ -11,7 +12,16 @@ struct Options : ScriptOptions, ErrorOptions {
 };
 
 void bind(const Options& options, NodeContext& node) {
-  const Script script = compile_script(node, load_script(options, node), {{&node.input().metadata}, {&node.output()}});
+  const ScriptSource source = load_script(options, node);
+  const ctl::RecordPorts ports{{&node.input().metadata}, {&node.output()}};
+  if (source.is_java()) {
+    const auto loop = [is_old = node.version() == Version::V23](const java::Object& component) {
+      component.call("normalize", {is_old});
+    };
+    return emit_by_port(node,
+                        run_in_java(node, source, {node.input().stream}, {ports, loop, ErrorActions(options, node)}));
+  }
+  const Script script = compile_script(node, source, ports);
   const ScriptFunction count(*script, {"count"}), transform(*script, {"transform"}, 1);
   const ctl::Function* clean = node.version() == Version::V4 ? script->find("clean") : nullptr;
   const auto work = [=](ScriptStage& stage) {

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "base/strings.hpp"
+#include "clover/java/class_stage.hpp"
 #include "clover/keys.hpp"
 #include "clover/record_keys.hpp"
 #include "clover/row_script.hpp"
@@ -110,7 +111,14 @@ std::vector<Stream> partitions(const Options& options, NodeContext& node) {
   const auto& [input, metadata] = node.input();
   const size_t count = node.outputs().size();
   if (!options.empty()) {
-    const Script script = compile_script(node, load_script(options, node), {{&metadata}, {}});
+    const ScriptSource source = load_script(options, node);
+    if (source.is_java()) {
+      const auto loop = [key = key_parts(options.key.text)](const java::Object& component) {
+        component.call("partition", {key});
+      };
+      return run_in_java(node, source, {input}, {{{&metadata}, std::vector(count, &metadata)}, loop});
+    }
+    const Script script = compile_script(node, source, {{&metadata}, {}});
     return run_for_each_row(node, input,
                             {.script = script,
                              .function = ScriptFunction(*script, {"getOutputPort"}),

@@ -1,4 +1,5 @@
 #include "clover/group_bounds.hpp"
+#include "clover/java/class_stage.hpp"
 #include "clover/script_run.hpp"
 
 namespace samovar::clover {
@@ -103,14 +104,31 @@ class Rollup {
   ScriptFunction init_, update_, finish_, after_update_, after_finish_;
 };
 
+JavaWork java_work(const NodeContext& node, const Metadata* accumulator, GroupBounds bounds, bool is_sorted) {
+  const auto loop = [=, &settings = node.settings()](const java::Object& component) {
+    component.call("rollUp", {metadata_to_java(accumulator, settings), is_sorted});
+  };
+  const auto group_of = [bounds = std::move(bounds), is_sorted, count = int64_t{0},
+                         numbers = std::unordered_map<std::string, int64_t>()](const Batch& batch, size_t row) mutable {
+    if (bounds.starts_group(batch, row)) ++count;
+    return is_sorted || bounds.is_lone() ? count : numbers.try_emplace(bounds.key(), count).first->second;
+  };
+  return {.ports = {{&node.input().metadata}, output_records(node)}, .run = loop, .group_of = group_of};
+}
+
 void bind(const Options& options, NodeContext& node) {
   static const Metadata none;
-  const Script script =
-      compile_script(node, load_script(options, node), {{&node.input().metadata}, output_records(node)});
-  const Rollup rollup(*script, options.accumulator.empty() ? none : node.graph().metadata(options.accumulator));
+  const ScriptSource source = load_script(options, node);
+  const Metadata* accumulator = options.accumulator.empty() ? nullptr : &node.graph().metadata(options.accumulator);
   const bool is_sorted = options.is_sorted || options.key.empty();
   const GroupBounds bounds(node, options.key, is_sorted ? GroupBounds::Order::Either : GroupBounds::Order::Ignored,
                            true, options.nulls_are_equal);
+  if (source.is_java()) {
+    return emit_by_port(
+        node, run_in_java(node, source, {node.input().stream}, java_work(node, accumulator, bounds, is_sorted)));
+  }
+  const Script script = compile_script(node, source, {{&node.input().metadata}, output_records(node)});
+  const Rollup rollup(*script, accumulator == nullptr ? none : *accumulator);
   const auto work = [=](ScriptStage& stage) {
     is_sorted ? rollup.run_sorted(stage, bounds) : rollup.run_unsorted(stage, bounds);
   };

@@ -1,0 +1,3 @@
+package org.jetel.component;
+
+public interface RecordGenerate extends Transform {}

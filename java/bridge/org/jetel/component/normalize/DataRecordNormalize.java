@@ -1,0 +1,5 @@
+package org.jetel.component.normalize;
+
+import samovar.clover.OneToOne;
+
+public abstract class DataRecordNormalize extends OneToOne implements RecordNormalize {}

@@ -1,0 +1,5 @@
+package org.jetel.component.partition;
+
+import org.jetel.component.Transform;
+
+public interface PartitionFunction extends Transform {}

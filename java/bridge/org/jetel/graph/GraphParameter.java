@@ -1,0 +1,3 @@
+package org.jetel.graph;
+
+public record GraphParameter(String getName, String getValue) {}
