@@ -45,16 +45,20 @@ def document(source: str, out: Path) -> None:
     tree.write(out, encoding="utf-8")
 
 
-def seconds(binary: str, source: str, folder: Path, repeats: int) -> float:
+def least_seconds(binary: str, path: Path, folder: Path, repeats: int) -> float:
     times = []
+    for _ in range(repeats):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run([binary, "run", path, "-p", f"DATA={folder}"], check=True, capture_output=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return min(times)
+
+
+def seconds(binary: str, source: str, folder: Path, repeats: int) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         document(source, path := Path(scratch) / "script.ktr")
-        for _ in range(repeats):
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            subprocess.run([binary, "run", path, "-p", f"DATA={folder}"], check=True, capture_output=True)
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
-            times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return min(times)
+        return least_seconds(binary, path, folder, repeats)
 
 
 def main() -> None:

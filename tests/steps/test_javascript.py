@@ -1,4 +1,3 @@
-import json
 import signal
 import sqlite3
 from datetime import UTC, datetime, timedelta
@@ -7,32 +6,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from harness.java import problem
 from harness.job import Job
+from harness.scripts import script, values
 from harness.tables import read_table
 from harness.transformation import Transformation, fields
 
 # Reading what the row before left makes a script run on one engine, in order.
 IN_ORDER = "var earlier = earlier; "
-
-
-def script(ktr, source, outputs="r", compatible=False, **others):
-    roles = {"start": 1, "end": 2}
-    tabs = [{"jsScript_type": 0, "jsScript_name": "Main", "jsScript_script": source}]
-    tabs += [{"jsScript_type": roles.get(n, -1), "jsScript_name": n, "jsScript_script": s} for n, s in others.items()]
-    results = fields(outputs) if outputs else None
-    return ktr.step("ScriptValueMod", "Script", compatible=compatible, jsScripts={"jsScript": tabs}, fields=results)
-
-
-def values(samovar, *expressions, before=""):
-    """What the expressions give, as text."""
-    source = before + "".join(f"\nvar r{i} = '' + ({text});" for i, text in enumerate(expressions))
-    ktr = script(Transformation().grid("only", [["row"]]), source, ",".join(f"r{i}" for i in range(len(expressions))))
-    return samovar.run(ktr).streams["Script"].rows[0][1:]
-
-
-def problem(samovar, document):
-    [found] = json.loads(samovar("check", "--json", samovar.write(document.file_name, document)).stdout)["problems"]
-    return found
 
 
 def plan(samovar, ktr):
@@ -137,9 +118,9 @@ def test_errors(samovar, ktr, source, outputs, message):
 @pytest.mark.parametrize(
     ("source", "kind", "message"),
     [
-        ("\nvar r = new com.acme.Thing()", "unsupported", 'line 2 of script "Main": the Java class com.acme.Thing'),
-        ("var p = Packages.java.net; var r = new p.Socket()", "unsupported", "java.net.Socket"),
-        ("var r = java.lang.Integer.bitCount(1)", "unsupported", "java.lang.Integer.bitCount"),
+        ("\nvar r = new com.acme.Thing()", "environment", 'line 2 of script "Main": no jar holds the class com.acme.'),
+        ("var p = Packages.org.pentaho.di.www; var r = new p.Carte()", "unsupported", "org.pentaho.di.www.Carte"),
+        ("var r = org.pentaho.di.core.Const.getIPAddress()", "unsupported", "Const.getIPAddress"),
         ("var r = _step_.getPartitionID()", "unsupported", "_step_.getPartitionID"),
         ("var r = x.n::a", "unsupported", "E4X"),
         ("var r = <a><b/>", "invalid", "does not end"),
@@ -152,11 +133,6 @@ def test_check_finds_what_cannot_run(samovar, ktr, source, kind, message):
     found = problem(samovar, script(ktr.grid("s", [["a"]]), source))
     assert found["kind"] == kind
     assert message in found["message"]
-
-
-def test_a_script_cannot_catch_an_unknown_class(samovar, ktr):
-    script(ktr.grid("s", [["a"]]), "var r = 1; try { java.util['Sta' + 'ck'] } catch (e) {}").error_hop()
-    assert "java.util.Stack" in samovar.fails(ktr)
 
 
 @pytest.mark.parametrize("loop", ["for (;;) { try { for (;;) {} } catch (e) {} }", "java.lang.Thread.sleep(1e9)"])
@@ -343,4 +319,4 @@ def test_an_entry_can_take_rows_from_the_result(samovar, ktr):
 
 def test_an_entrys_errors(samovar):
     assert "line 2 of the script: ReferenceError" in samovar.fails(Job().entry("EVAL", script="1;\nnope"))
-    assert "java.net.Socket" in problem(samovar, Job().entry("EVAL", script="new java.net.Socket()"))["message"]
+    assert "com.acme.Thing" in problem(samovar, Job().entry("EVAL", script="new com.acme.Thing()"))["message"]

@@ -2,6 +2,7 @@
 #include "kettle/javascript/compiler.hpp"
 #include "kettle/javascript/host.hpp"
 #include "kettle/javascript/wire.hpp"
+#include "kettle/root_variables.hpp"
 
 namespace samovar::kettle {
 namespace {
@@ -65,15 +66,15 @@ bool run(const Options& options, EntryContext& entry) {
   const js::Value state =
       host.object({{"Result", host.make(result.is_true)}, {"ExitStatus", host.make(result.exit_status)}});
   for (const auto& [name, value] : counters_of(result)) state.set(name, host.make(*value));
-  const bool is_true =
-      host.call("entry", "evaluate", {host.make(compile_entry_script(options.script)), state}).boolean();
+  const std::string program = compile_entry_script(options.script, java::settings_of(*variables, {}));
+  const bool is_true = host.call("entry", "evaluate", {host.make(program), state}).boolean();
   for (const auto& [name, value] : counters_of(result)) *value = static_cast<int64_t>(state[name].number());
   result.exit_status = static_cast<int>(state["ExitStatus"].number());
   result.errors = 0;
   return is_true;
 }
 
-void validate(const Options& options) { compile_entry_script(options.script); }
+void validate(const Options& options) { compile_entry_script(options.script, java::settings_of(root_variables(), {})); }
 
 const Entry registration =
     define_entry("EVAL", run, validate)

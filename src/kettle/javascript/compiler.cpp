@@ -1,5 +1,6 @@
 #include "kettle/javascript/compiler.hpp"
 
+#include "connect/java/services.hpp"
 #include "kettle/javascript/host.hpp"
 #include "kettle/javascript/lowering.hpp"
 #include "kettle/javascript/wire.hpp"
@@ -35,6 +36,32 @@ std::vector<ColumnIndex> columns_of(js::Value array) {
   return columns;
 }
 
+// Starts no JVM, so the classes of Java's own packages are taken on trust.
+void require_real_class(const std::string& name, const java::Settings& java) {
+  java::Settings all = java;
+  for (std::string& jar : java::own_jars()) all.class_path.push_back(std::move(jar));
+  if (name.starts_with("org.pentaho.") && !java::has_class(all, name))
+    throw unsupported("the Java class {} is not supported", name);
+  constexpr std::array<std::string_view, 6> built_in{"java.", "javax.", "sun.", "com.sun.", "org.w3c.", "org.xml."};
+  if (name.empty() || std::ranges::any_of(built_in, [&](std::string_view start) { return name.starts_with(start); })) {
+    java::require_java(all);
+  } else {
+    java::require_class(all, name, "its jar");
+  }
+}
+
+// Each item is a name and its place in the scripts.
+void require_real_classes(js::Value classes, const java::Settings& java) {
+  for (size_t i = 0; i < classes.size(); ++i) {
+    try {
+      require_real_class(classes.at(i).at(0).text(), java);
+    } catch (Error& error) {
+      error.message = fmt::format("{}: {}", classes.at(i).at(1).text(), error.message);
+      throw;
+    }
+  }
+}
+
 }  // namespace
 
 void ScriptTab::describe(OptionSet<ScriptTab>& set) {
@@ -47,7 +74,8 @@ void ScriptTab::describe(OptionSet<ScriptTab>& set) {
   set.add("source", &ScriptTab::source).tag("jsScript_script").doc("The JavaScript.");
 }
 
-CompiledStep compile_step(const StepScripts& scripts, const Fields& input, const ValueSettings& settings) {
+CompiledStep compile_step(const StepScripts& scripts, const Fields& input, const java::Settings& java) {
+  const ValueSettings& settings = java.values;
   const Compiler compiler;
   const ScriptHost& host = *compiler.host;
   const js::Value tabs = host.array(scripts.tabs, [&](const ScriptTab& tab) {
@@ -64,19 +92,24 @@ CompiledStep compile_step(const StepScripts& scripts, const Fields& input, const
                                          {"inputFields", fields_to_script(host, input.schema(), settings)},
                                          {"outputFields", fields_to_script(host, scripts.output, settings)}});
   const js::Value result = compiler.call("compileStep", {request});
+  require_real_classes(result["realClasses"], java);
+  const bool has_java_effects =
+      result["realClasses"].size() > 0 && std::ranges::any_of(scripts.tabs, java::may_have_effects, &ScriptTab::source);
   return {
       .program = result["program"].text(),
       .read = columns_of(result["read"]),
       .written = columns_of(result["written"]),
       .is_stateless = result["isStateless"].boolean(),
       .sees_whole_rows = result["seesWholeRows"].boolean(),
-      .has_effects = result["hasEffects"].boolean(),
+      .has_effects = result["hasEffects"].boolean() || has_java_effects,
       .lowered = result["lowered"].is_null() ? std::nullopt : std::optional(lowered_script(result["lowered"], input))};
 }
 
-std::string compile_entry_script(const std::string& source) {
+std::string compile_entry_script(const std::string& source, const java::Settings& java) {
   const Compiler compiler;
-  return compiler.call("compileEntry", {compiler.host->make(source)})["program"].text();
+  const js::Value result = compiler.call("compileEntry", {compiler.host->make(source)});
+  require_real_classes(result["realClasses"], java);
+  return result["program"].text();
 }
 
 std::string compile_loaded_script(const std::string& name, const std::string& source) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connect/java/installation.hpp"
 #include "document/options.hpp"
 #include "expr/fields.hpp"
 
@@ -42,8 +43,8 @@ struct CompiledStep {
   std::optional<Lowered> lowered;
 };
 
-CompiledStep compile_step(const StepScripts& scripts, const Fields& input, const ValueSettings& settings);
-std::string compile_entry_script(const std::string& source);
+CompiledStep compile_step(const StepScripts& scripts, const Fields& input, const java::Settings& java);
+std::string compile_entry_script(const std::string& source, const java::Settings& java);
 // For a script that another one loads.
 std::string compile_loaded_script(const std::string& name, const std::string& source);
 

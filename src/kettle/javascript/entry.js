@@ -36,11 +36,11 @@ function storeRows(original, now) {
 
 // `state` has the result's counters under the names of their getters, and gets their new values.
 function evaluate(text, state) {
-  const { source, names } = JSON.parse(text);
+  const { source, names, jvmNames } = JSON.parse(text);
   let original = null;
   let list = null;
   const rows = () => (list ??= new JavaList((original = resultRows())));
-  rhino.install(names);
+  rhino.install({ names, jvmNames });
   for (const [name, key] of Object.entries(counters)) globalThis[name] = state[key];
   if (names?.includes("rows") ?? true) globalThis.rows = rows().toArray();
   Object.assign(globalThis, {

@@ -21,6 +21,7 @@ ScriptHost::ScriptHost(const ScriptSurroundings& surroundings, std::function<boo
          [](const std::string& name, const std::string& source) { return compile_loaded_script(name, source); });
   define_value_functions(*this, surroundings.run.resources().values);
   define_outside_functions(*this, surroundings);
+  define_real_classes(*this, surroundings);
 }
 
 js::Value ScriptHost::call(std::string_view module, std::string_view function,

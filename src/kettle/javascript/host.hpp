@@ -31,4 +31,7 @@ void define_value_functions(js::Context& context, const ValueSettings& settings)
 // Variables, the log, files, programs, databases and mail.
 void define_outside_functions(js::Context& context, const ScriptSurroundings& surroundings);
 
+// What java/jvm.js calls. The first request starts the JVM.
+void define_real_classes(js::Context& context, const ScriptSurroundings& surroundings);
+
 }  // namespace samovar::kettle

@@ -39,8 +39,8 @@ function hide(object, members) {
   }
 }
 
-// `names` are those in the scripts, or null if they are not all known.
-function install(names) {
+// `names` are those in the scripts, or null if they are not all known. `jvmNames` are the known ones if they need a JVM.
+function install({ names, jvmNames }) {
   const uses = (name) => names === null || names.includes(name);
   host.evaluate("var $rhino, $global = this;", "");
   globalThis.$rhino = operators;
@@ -54,7 +54,7 @@ function install(names) {
   });
   if (uses("Date")) hide(globalThis, { Date: require("native_date").install(hide) });
   if (uses("XML") || uses("XMLList")) hide(globalThis, require("e4x"));
-  hide(globalThis, require("java/classes").packages());
+  hide(globalThis, require("java/classes").packages(jvmNames ?? names ?? [], jvmNames !== null));
 }
 
 function evaluate(source, name) {

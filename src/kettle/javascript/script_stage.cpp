@@ -183,7 +183,7 @@ class RunScripts final : public Stage, public Shaped {
 Stream run_scripts(StepContext& step, const StepScripts& scripts) {
   const Fields input = step.fields();
   ScriptPlan plan{
-      .compiled = compile_step(scripts, input, step.settings()),
+      .compiled = compile_step(scripts, input, java::settings_of(step.variables(), step.settings())),
       .surroundings = {step.transformation(), step.variables(), step.run().files, step.run().log, step.name()},
       .run = step.run(),
       .passed = input.stored(),

@@ -214,7 +214,7 @@ let step = null;
 function prepare(text, hasErrorHop, copy) {
   const program = JSON.parse(text);
   step = new Step(program, hasErrorHop, copy);
-  rhino.install(program.names);
+  rhino.install(program);
   const globals = { ...constants, ...stepFunctions(step), rowMeta: step.inputMeta, _step_: stepObject(step) };
   globals._TransformationName_ = host.describeRun(0).name;
   const wanted = Object.keys(globals).filter((name) => program.names?.includes(name) ?? true);

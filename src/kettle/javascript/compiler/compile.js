@@ -88,7 +88,8 @@ function compileStep(request) {
 
   const seesWholeRows = usage.isDynamic || wholeRowNames.some(uses);
   const written = writtenColumns(request, fields, seesWholeRows);
-  const hasOutsideClass = [...usage.classes].some((name) => describeClass(name).$reachesOutside);
+  const hasOutsideClass =
+    usage.realClasses.size > 0 || [...usage.classes].some((name) => describeClass(name).$reachesOutside);
   const hasOnlyMain = scripts.every((script) => script === main || script.tree.body.length === 0);
   const status = uses("trans_Status") ? ["trans_Status"] : [];
   const stateless =
@@ -108,13 +109,14 @@ function compileStep(request) {
     scripts: [main, first, last].map(asFunction),
     libraries: libraries.map(asFunction),
     declared: [...scripts.flatMap(({ tree }) => declaredIn(tree)), ...fields.map(({ name }) => name).filter(uses)],
-    names: usage.isDynamic ? null : [...usage.names],
+    ...usage.globals(),
     fields,
     written,
     seesWholeRows,
   };
   return {
     program: JSON.stringify(program),
+    realClasses: [...usage.realClasses],
     read: (seesWholeRows ? all : fields).map(({ column }) => column),
     written: written.map(({ column }) => column),
     isStateless: stateless,
@@ -134,7 +136,10 @@ function compileEntry(source) {
       ["previous_result", resultMethods()],
     ]),
   );
-  return { program: JSON.stringify({ source: asProgram(script), names: usage.isDynamic ? null : [...usage.names] }) };
+  return {
+    program: JSON.stringify({ source: asProgram(script), ...usage.globals() }),
+    realClasses: [...usage.realClasses],
+  };
 }
 
 function compileLoaded(name, source) {

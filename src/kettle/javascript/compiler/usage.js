@@ -39,6 +39,8 @@ class Usage {
     this.needsObject = new Set();
     this.mayChange = new Set();
     this.classes = new Set();
+    // What only a JVM has, each with its place in the scripts. "" stands for a class that is not known yet.
+    this.realClasses = new Map();
     // Whether code may come from elsewhere, or name a variable with a string.
     this.isDynamic = false;
     this.mayAbort = false;
@@ -60,6 +62,7 @@ class Usage {
     if (parent !== null && isReference(node, parent)) this.note(node.name, operand, parent);
     if (node.type === "ThisExpression" && depth === 0) this.isDynamic = true;
     if (node.type === "MemberExpression") this.checkMember(node);
+    if (node.callee) this.checkCall(node);
     if (node.type === "VariableDeclarator" && node.init) this.packages.set(node.id.name, this.javaPath(node.init));
     const outer = this.own;
     if (isFunction(node)) this.own = new Set([...outer, ...declaredIn(node), ...node.params.map(({ name }) => name)]);
@@ -127,10 +130,33 @@ class Usage {
     if (end === 0) return;
     const name = path.slice(0, end).join(".");
     const description = describeClass(name);
-    if (!description) this.refuse(node, `the Java class ${name} is not supported`);
-    if (end < path.length && !Object.hasOwn(description, path[end]))
+    const lacksMember = end < path.length && !Object.hasOwn(description ?? {}, path[end]);
+    if (description && lacksMember && name.startsWith("org.pentaho."))
       this.refuse(node, `${name}.${path[end]} is not supported`);
-    this.classes.add(name);
+    if (description) this.classes.add(name);
+    if (!description || lacksMember) this.needJvm(node, name);
+  }
+
+  // A class may also have a name in small letters.
+  checkCall(node) {
+    const { callee } = node;
+    const path = callee.type === "MemberExpression" ? (this.javaPath(callee) ?? []) : [];
+    const imports = callee.name === "importPackage" && !this.own.has(callee.name);
+    if (
+      imports ||
+      (path.length > (node.type === "NewExpression" ? 1 : 2) && !path.some((part) => /^\p{Lu}/u.test(part)))
+    )
+      this.needJvm(node, "");
+  }
+
+  needJvm(node, name) {
+    if (!this.realClasses.has(name)) this.realClasses.set(name, placeIn(this.script.name, node.loc.start.line));
+  }
+
+  // The part of a program that rhino.js reads.
+  globals() {
+    const names = [...this.names];
+    return { names: this.isDynamic ? null : names, jvmNames: this.realClasses.size > 0 ? names : null };
   }
 }
 
