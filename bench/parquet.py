@@ -47,6 +47,7 @@ def run_duckdb(workload: str, folder: Path, out: Path) -> None:
         "total": f"select status, sum(quantity)::bigint as units from '{folder}/orders.parquet' group by all",
     }
     with duckdb.connect() as db:
+        db.execute("set enable_progress_bar = false")
         db.execute(f"copy ({queries[workload]}) to '{out}'")
 
 

@@ -6,8 +6,9 @@ endif()
 file(STRINGS tools/requirements.txt pyarrow REGEX "^pyarrow==")
 string(REPLACE "==" "-" pyarrow ${pyarrow})
 # A build by pip has that wheel among its requirements.
-find_path(ARROW_FOLDER include/arrow/c/abi.h PATHS ${cache_home}/samovar/${pyarrow} ${CMAKE_PREFIX_PATH}
-          PATH_SUFFIXES pyarrow NO_DEFAULT_PATH NO_CACHE REQUIRED)
+find_path(unpacked_wheel ${pyarrow}.dist-info/METADATA PATHS ${cache_home}/samovar/${pyarrow} ${CMAKE_PREFIX_PATH}
+          NO_DEFAULT_PATH NO_CACHE REQUIRED)
+cmake_path(APPEND unpacked_wheel pyarrow OUTPUT_VARIABLE ARROW_FOLDER)
 file(GLOB arrow_libraries ${ARROW_FOLDER}/libarrow.so.* ${ARROW_FOLDER}/libparquet.so.*)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 foreach(library IN LISTS arrow_libraries)

@@ -52,8 +52,9 @@ class Run:
         finally:
             for descriptor in theirs:
                 os.close(descriptor)
-        for arguments in zip(sources, pipes):
-            threading.Thread(target=self._feed, args=arguments, daemon=True).start()
+        self._feeders = [threading.Thread(target=self._feed, args=pair, daemon=True) for pair in zip(sources, pipes)]
+        for feeder in self._feeders:
+            feeder.start()
 
     def _feed(self, batches: Iterable[pyarrow.RecordBatch], pipe: BinaryIO) -> None:
         from samovar._arrow import write_batches
@@ -72,10 +73,18 @@ class Run:
 
     def stop(self) -> None:
         self._worker.stop()
+        self._wait_for_feeders()
+
+    def _wait_for_feeders(self) -> None:
+        """So that the caller has its inputs back. One that is itself waiting for something may never end."""
+        for feeder in self._feeders:
+            feeder.join(timeout=1)
+        self._feeders = []
 
     def report(self) -> Report:
         """Waits for the end, and raises unless the run succeeded."""
         report = parse_report(self._worker.result())
+        self._wait_for_feeders()
         if report.status == "succeeded":
             return report
         raise self._input_errors[0] if self._input_errors else RunFailed(report)

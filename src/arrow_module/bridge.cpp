@@ -29,7 +29,7 @@ arrow::Status guarded(const std::function<void()>& work) {
 void check(const arrow::Status& status) {
   if (status.ok()) return;
   if (const auto thrown = std::dynamic_pointer_cast<Thrown>(status.detail())) std::rethrow_exception(thrown->exception);
-  throw std::runtime_error(status.message());
+  throw std::runtime_error(status.message() + (status.detail() ? ": " + status.detail()->ToString() : ""));
 }
 
 Layout to_layout(const arrow::Schema& schema) {

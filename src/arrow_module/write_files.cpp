@@ -4,6 +4,8 @@
 #include <arrow/util/thread_pool.h>
 #include <parquet/arrow/writer.h>
 
+#include <unordered_set>
+
 #include "arrow_module/bridge.hpp"
 
 namespace samovar::arrow_module {
@@ -97,48 +99,76 @@ arrow::Compression::type compression_of(Codec codec, FileFormat format) {
   return codecs.at(static_cast<size_t>(codec));
 }
 
+// Then its dictionary would cost time and room, and most likely be given up.
+bool hardly_repeats(const arrow::Array& column) {
+  constexpr int64_t sample = 8192;
+  const int width = column.type()->byte_width();
+  const auto* texts = dynamic_cast<const arrow::BinaryArray*>(&column);
+  if (column.length() < sample || (texts == nullptr && width <= 0)) return false;
+  std::unordered_set<std::string_view> values(sample);
+  size_t count = 0;
+  for (int64_t row = 0; row < sample; ++row) {
+    if (column.IsNull(row)) continue;
+    const auto* fixed = column.data()->GetValues<char>(1, (column.offset() + row) * std::max(width, 0));
+    values.insert(texts != nullptr ? texts->GetView(row) : std::string_view(fixed, width));
+    ++count;
+  }
+  return count > sample / 4 && values.size() > count * 95 / 100;
+}
+
 class ParquetWriter final : public ChunkWriter {
  public:
   ParquetWriter(ByteSink& sink, const Layout& layout, const FileOptions& options)
       : ChunkWriter(sink, layout),
-        group_size_(options.group_bytes),
-        threads_(value_of(arrow::internal::ThreadPool::Make(static_cast<int>(options.threads)))) {
+        options_(options),
+        threads_(value_of(arrow::internal::ThreadPool::Make(static_cast<int>(options.threads)))) {}
+  ~ParquetWriter() override { output_->is_given_up = true; }
+
+ private:
+  void open(const arrow::RecordBatch* first) {
     const bool has_nanos = std::ranges::any_of(schema_->fields(), [](const auto& field) {
       const auto* time = dynamic_cast<const arrow::TimestampType*>(field->type().get());
       return time != nullptr && time->unit() == arrow::TimeUnit::NANO;
     });
     parquet::WriterProperties::Builder properties;
     properties.memory_pool(pool())
-        ->compression(compression_of(options.codec, FileFormat::Parquet))
-        ->version(options.has_new_pages || has_nanos ? parquet::ParquetVersion::PARQUET_2_6
-                                                     : parquet::ParquetVersion::PARQUET_1_0)
-        ->data_page_version(options.has_new_pages ? parquet::ParquetDataPageVersion::V2
-                                                  : parquet::ParquetDataPageVersion::V1)
-        ->data_pagesize(options.page_bytes)
-        ->dictionary_pagesize_limit(options.dictionary_bytes)
+        ->compression(compression_of(options_.codec, FileFormat::Parquet))
+        ->version(options_.has_new_pages || has_nanos ? parquet::ParquetVersion::PARQUET_2_6
+                                                      : parquet::ParquetVersion::PARQUET_1_0)
+        ->data_page_version(options_.has_new_pages ? parquet::ParquetDataPageVersion::V2
+                                                   : parquet::ParquetDataPageVersion::V1)
+        ->data_pagesize(options_.page_bytes)
+        ->dictionary_pagesize_limit(options_.dictionary_bytes)
         ->enable_page_checksum();
-    if (!options.has_dictionaries) properties.disable_dictionary();
-    if (options.has_integer_decimals) properties.enable_store_decimal_as_integer();
+    if (!options_.has_dictionaries) properties.disable_dictionary();
+    for (int i = 0; first != nullptr && options_.has_dictionaries && i < first->num_columns(); ++i) {
+      if (hardly_repeats(*first->column(i))) properties.disable_dictionary(first->column_name(i));
+    }
+    if (options_.has_integer_decimals) properties.enable_store_decimal_as_integer();
     parquet::ArrowWriterProperties::Builder conversions;
     conversions.set_use_threads(true)->set_executor(threads_.get());
-    if (options.has_int96_times) conversions.enable_deprecated_int96_timestamps();
+    if (options_.has_int96_times) conversions.enable_deprecated_int96_timestamps();
     writer_ =
         value_of(parquet::arrow::FileWriter::Open(*schema_, pool(), output_, properties.build(), conversions.build()));
   }
-  ~ParquetWriter() override { output_->is_given_up = true; }
 
- private:
   void write_chunk(const arrow::RecordBatch& rows, int64_t bytes) override {
-    if (group_bytes_ >= group_size_) {
+    if (!writer_) open(&rows);
+    if (group_bytes_ >= options_.group_bytes) {
       check(writer_->NewBufferedRowGroup());
       group_bytes_ = 0;
     }
     group_bytes_ += bytes;
     check(writer_->WriteRecordBatch(rows));
   }
-  void finish() override { check(writer_->Close()); }
 
-  int64_t group_size_, group_bytes_ = 0;
+  void finish() override {
+    if (!writer_) open(nullptr);
+    check(writer_->Close());
+  }
+
+  FileOptions options_;
+  int64_t group_bytes_ = 0;
   std::shared_ptr<arrow::internal::ThreadPool> threads_;
   std::unique_ptr<parquet::arrow::FileWriter> writer_;
 };

@@ -8,6 +8,7 @@ import zipfile
 from contextlib import ExitStack
 from random import Random
 
+import pyarrow.parquet
 import pytest
 
 from harness import file_servers
@@ -63,6 +64,15 @@ def documents(samovar, _servers):
     ktr.step("TypeExitExcelWriterStep", file={"name": "out/rows", "extention": "xlsx"}, appendLines=True)
     ktr.step("XMLOutput", xml_main_element="a", xml_repeat_element="b", file={"name": "out/rows", "extention": "xml"})
     return Trial(samovar, ktr)
+
+
+def tables(samovar, _servers):
+    samovar.write("out/rows.parquet", "old\n")
+    rows = pyarrow.table({"id": range(3000), "part": [number % 2 for number in range(3000)]})
+    pyarrow.parquet.write_table(rows, samovar.folder / "in/rows.parquet", row_group_size=1000)
+    ktr = Transformation().source("ParquetInput", file={"name": "in/rows.parquet"})
+    ktr.step("ParquetOutput", filename="out/rows.parquet", overrideOutput=True)
+    return Trial(samovar, ktr.step("ArrowOutput", filename="out/table", partition_by={"field": "part"}))
 
 
 def file_entries(samovar, _servers):
@@ -121,6 +131,7 @@ TRIALS = {
     "sorting": (sorting, ON_DISK, 300),
     "appending": (appending, ON_DISK, 0),  # A kill may cut the write of a row short.
     "documents": (documents, ON_DISK, 200),
+    "tables": (tables, ON_DISK, 40),
     "file_entries": (file_entries, ON_DISK, 250),
     "graph": (graph, ON_DISK, 150),
     "sqlite": (refilling("sqlite"), ("full", "error", "kill"), 40),

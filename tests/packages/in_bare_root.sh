@@ -6,14 +6,16 @@ export PATH="$prefix/bin:/usr/bin:/bin" HOME
 HOME=$(mktemp -d)
 cd "$HOME"
 cp -r "$prefix/share/samovar/examples" .
-for document in examples/*/*.ktr examples/*/*.grf; do samovar run "$document" --level error; done
+for document in examples/*/*.ktr examples/*/*.grf; do
+  (cd "${document%/*}" && samovar run "${document##*/}" --level error)
+done
 grep -q '^North,2,54.50' examples/sales/out/sales-by-region.csv
 pan.sh -file=examples/sales/sales-by-region.ktr | grep -c 'Finished processing' >/dev/null
-clover examples/clover-sort/sort.grf >/dev/null
+(cd examples/clover-sort && clover sort.grf >/dev/null)
 
 # JavaScript, Parquet, SQLite and a time zone each need a library or data that a bare root lacks.
 TZ=Asia/Tokyo samovar run /checks/libraries.ktr --level error
-test -s out.parquet && test -s out.db
+test -s out.parquet -a -s out.db
 grep -q '^1970-01-01 09:00' out.txt
 for library in "$prefix"/lib/samovar/lib/*.so*; do
   if LD_LIBRARY_PATH="$prefix/lib/samovar/lib" ldd "$library" | grep 'not found'; then exit 1; fi

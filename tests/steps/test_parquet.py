@@ -72,6 +72,7 @@ def test_large_groups_keep_their_order_and_the_bytes_never_depend_on_batches(sam
         assert pa.ipc.open_file(result).read_all().equals(table)
     else:
         assert pq.read_table(result).equals(table) and pq.read_metadata(result).num_row_groups > 3
+        assert [pq.read_metadata(result).row_group(0).column(i).has_dictionary_page for i in (0, 1)] == [False, True]
 
 
 @pytest.mark.parametrize("new_writer", [pa.ipc.new_file, pa.ipc.new_stream])
