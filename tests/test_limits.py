@@ -67,8 +67,8 @@ def xml(samovar, content, path="."):
     return reading(samovar, "getXMLData", content, path, loopxpath="/a")
 
 
-def styling(samovar, document, rules=""):
-    text = f'<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">{rules}</stylesheet>'
+def styling(samovar, document):
+    text = '<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform"/>'
     sheet = samovar.write("sheet.xsl", text)
     return one_row(document).step("XSLT", fieldname="a", resultfieldname="r", xslfilename=sheet)
 
@@ -231,8 +231,10 @@ limit("A file that becomes a value", "1024 MiB")(
         .step("TextFileOutput", file={"name": "out"})
     )
 )
-limit("A file that a stylesheet", "64 MiB")(
-    lambda s: styling(s, "<a/>", f'<include href="{hollow(s, "large.xsl", 64)}"/>')
+limit("An XML schema", "64 MiB")(
+    lambda s: one_row("<a/>").step(
+        "XSDValidator", xmlstream="a", resultfieldname="r", xsdsource="filename", xdsfilename=hollow(s, "large.xsd", 64)
+    )
 )
 limit("An SSH key", "1 MiB")(
     lambda s: Job().entry(

@@ -170,7 +170,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   [
     "Network",
     icon.Globe,
-    "Rest:REST client,HTTP:HTTP client,HTTPPOST:HTTP POST,HTTP_CONNECTOR,WebServiceLookup,WebServiceAvailable,WEBSERVICE_AVAILABLE:Web service available,PING,TELNET,SYSLOG:Send to syslog,SyslogMessage:Send to syslog",
+    "Rest:REST client,HTTP:HTTP client,HTTPPOST:HTTP POST,HTTP_CONNECTOR,RssInput:RSS input,WebServiceLookup,WebServiceAvailable,WEBSERVICE_AVAILABLE:Web service available,PING,TELNET,SYSLOG:Send to syslog,SyslogMessage:Send to syslog",
   ],
   ["Network", icon.Mail, "MAIL:Send mail,Mail:Send mail,EMAIL_SENDER:Send mail,MailInput,GET_POP:Get mail"],
   [

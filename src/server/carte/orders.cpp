@@ -101,7 +101,8 @@ Order packaged_order(const Call& call, bool is_job) {
   size_t room = largest_unpacked;
   for (const ZipMember& member : zip.members()) {
     if (member.name.ends_with('/')) continue;
-    const std::string bytes = read_whole(*zip.open(member), member.name, room);
+    const std::string bytes = read_whole(*zip.open(member), member.name, largest_unpacked);
+    if (bytes.size() > room) throw invalid("the package unpacks to more than {} MiB", largest_unpacked >> 20);
     room -= bytes.size();
     write_file(member_path(files, member.name), bytes);
   }
