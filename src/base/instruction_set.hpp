@@ -14,6 +14,7 @@ inline bool has_instructions(InstructionSet set) { return instruction_sets().bac
 
 // What a kernel for each set may use.
 #define SAMOVAR_AVX2 gnu::target("avx2,fma,bmi,bmi2,lzcnt,popcnt,pclmul")
-#define SAMOVAR_AVX512 \
-  gnu::target(         \
-      "avx2,fma,bmi,bmi2,lzcnt,popcnt,pclmul,avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi,avx512vbmi2")
+#define SAMOVAR_AVX512                                                                                                \
+  gnu::target(                                                                                                        \
+      "avx2,fma,bmi,bmi2,lzcnt,popcnt,pclmul,avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vpopcntdq,avx512vbmi," \
+      "avx512vbmi2")

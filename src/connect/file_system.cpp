@@ -168,7 +168,9 @@ bool FileSystem::is_elsewhere(const std::string& path) const {
 std::string FileSystem::current_location(const std::string& path) const {
   if (is_elsewhere(path)) return remote_->local_copy(path);
   const std::lock_guard lock(mutex_);
-  const Output* output = outputs_.empty() ? nullptr : latest_closed(link_target(path));
+  // Following the links of a path takes a system call for each of its parts.
+  const auto has_closed = [this](const auto& entry) { return latest_closed(entry.first) != nullptr; };
+  const Output* output = std::ranges::any_of(outputs_, has_closed) ? latest_closed(link_target(path)) : nullptr;
   return output == nullptr ? path : output->hidden;
 }
 

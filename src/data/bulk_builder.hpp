@@ -10,6 +10,11 @@ class BulkBuilder : public ColumnBuilder<T> {
  public:
   using ColumnBuilder<T>::ColumnBuilder;
   Stored<T>* values() { return reinterpret_cast<Stored<T>*>(this->values_); }
+  // A flag for each row, at first clear. The value of a null must be zero.
+  uint8_t* nulls() {
+    if (this->nulls_ == nullptr) this->start_nulls();
+    return this->nulls_;
+  }
 };
 
 // Makes a column of text faster than a TextBuilder, by noting only where each value is, and making all the Texts at

@@ -1,6 +1,7 @@
 #include "data/column.hpp"
 
-#include "data/column_builder.hpp"
+#include "base/vectorised.hpp"
+#include "data/bulk_builder.hpp"
 
 namespace samovar {
 namespace {
@@ -15,6 +16,12 @@ void copy_row(ColumnBuilder<T>& out, size_t position, const ColumnView<T>& from,
   } else {
     out.set(position, from[row]);
   }
+}
+
+template <class T>
+void copy_rows(const T* from, std::span<const RowIndex> rows, T* out) {
+#pragma GCC unroll 4
+  for (const RowIndex row : rows) *out++ = from[row];
 }
 
 }  // namespace
@@ -43,18 +50,21 @@ Column Column::as_type(Type type) const {
 
 Column gather(const Column& column, std::span<const RowIndex> rows) {
   if (column.is_constant() && column.is_null(0)) return column;
-  RowIndex any = 0;
-  for (const RowIndex row : rows) any |= row;
-  const bool has_missing_rows = any == no_row;
+  const bool has_missing_rows = vectorised([rows] {
+    RowIndex any = 0;
+    for (const RowIndex row : rows) any |= row;
+    return any == no_row;
+  });
   if (column.is_constant() && !has_missing_rows) return column;
   return with_storage_type(column.type(), [&]<class T> {
     const ColumnView<T> from = column.view<T>();
-    ColumnBuilder<T> out(rows.size(), column.type());
+    BulkBuilder<T> out(rows.size(), column.type());
     out.keep(column.heap());
-    if (has_missing_rows || column.may_have_nulls()) {
+    if (has_missing_rows) {
       for (size_t i = 0; i < rows.size(); ++i) copy_row(out, i, from, rows[i]);
     } else {
-      for (size_t i = 0; i < rows.size(); ++i) out.set(i, from.values[rows[i]]);
+      copy_rows(from.values, rows, out.values());
+      if (column.may_have_nulls()) copy_rows(from.nulls, rows, out.nulls());
     }
     return out.finish();
   });

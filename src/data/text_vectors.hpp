@@ -29,6 +29,12 @@ constexpr __mmask8 heads = 0x55, tails = 0xAA;
   return _mm512_mask_broadcast_i32x4(lanes, 0xF000, load<__m128i>(d));
 }
 
+// The words 0 to 3, or 4 to 7, of two vectors, side by side in lanes.
+[[SAMOVAR_AVX512]] inline __m512i in_lanes(__m512i low, __m512i high, int half) {
+  return _mm512_permutex2var_epi64(low, _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11) + each_word(int64_t{4} * half),
+                                   high);
+}
+
 // For each byte of a short Text, its place in the value. The size's own bytes have 64, which is past every short value.
 [[SAMOVAR_AVX512]] inline __m512i places() {
   return each_lane(_mm_setr_epi8(64, 64, 64, 64, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11));

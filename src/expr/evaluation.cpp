@@ -1,11 +1,41 @@
 #include <algorithm>
+#include <numeric>
 
 #include "base/error.hpp"
+#include "base/vectorised.hpp"
+#include "data/bulk_builder.hpp"
 #include "expr/expression.hpp"
 
 namespace samovar {
 
+namespace {
+
 using Kind = ExprNode::Kind;
+
+template <class T>
+void blend_values(const bool* holds, size_t rows, const T* first, size_t first_mask, const T* second,
+                  size_t second_mask, T* out) {
+  for (size_t row = 0; row < rows; ++row) {
+    const std::array sources{second + (row & second_mask), first + (row & first_mask)};
+    out[row] = *sources[holds[row] ? 1 : 0];
+  }
+}
+
+// The row of `first` where the condition holds, else that of `second`.
+Column blend(const bool* holds, size_t rows, const Column& first, const Column& second) {
+  return with_storage_type(first.type(), [&]<class T> {
+    const ColumnView<T> a = first.view<T>(), b = second.view<T>();
+    BulkBuilder<T> out(rows, first.type());
+    out.keep(first.heap());
+    out.keep(second.heap());
+    blend_values(holds, rows, a.values, a.value_mask, b.values, b.value_mask, out.values());
+    if (first.may_have_nulls() || second.may_have_nulls())
+      blend_values(holds, rows, a.nulls, a.null_mask, b.nulls, b.null_mask, out.nulls());
+    return out.finish();
+  });
+}
+
+}  // namespace
 
 Evaluation::Evaluation(const Evaluation& parent, const Selection& selection, RowErrors& errors)
     : batch_(parent.batch_), rows_(selection.size()), errors_(errors), parent_(&parent), selection_(&selection) {}
@@ -77,6 +107,13 @@ Column Evaluation::branch(const ExprNode& node) {
   const Column condition = (*this)(node.arguments[0]);
   const ColumnView<bool> holds = condition.view<bool>();
   if (condition.is_constant()) return (*this)(node.arguments[holds[0] ? 1 : 2]);
+  const size_t count =
+      vectorised([flags = holds.values, rows = rows_] { return std::accumulate(flags, flags + rows, uint32_t{0}); });
+  if (count == 0 || count == rows_) return (*this)(node.arguments[count == 0 ? 2 : 1]);
+  if (!node.arguments[1]->may_fail && !node.arguments[2]->may_fail) {
+    const Column if_true = (*this)(node.arguments[1]);
+    return blend(holds.values, rows_, if_true, (*this)(node.arguments[2]));
+  }
   Selection true_rows(rows_), false_rows(rows_);
   for (RowIndex row = 0; row < rows_; ++row) {
     const RowIndex if_true = -static_cast<RowIndex>(holds[row]);

@@ -24,8 +24,14 @@ Workers workers_of(Ports& ports) {
 
 void WritingStage::prune(std::span<const ColumnSet> wanted, std::span<ColumnSet> needed) {
   Stage::prune(wanted, needed);
-  needed[0] = wanted[0];
+  needed[0] = wanted_ = wanted[0];
   mark_written(needed[0]);
+}
+
+void WritingStage::drop_unwanted(Parcel& parcel) const {
+  for (size_t i = 0; i < wanted_.size(); ++i) {
+    if (!wanted_[i]) parcel.columns[i] = Column(parcel.columns[i].type());
+  }
 }
 
 void WritingStage::pass_on(Ports& ports, Parcel& parcel) {

@@ -30,8 +30,13 @@ class WritingStage : public Stage {
  protected:
   // Marks the columns that are written.
   virtual void mark_written(ColumnSet& columns) const = 0;
+  // For prepare(): frees the columns that no later step reads, while their memory is still in this core's cache.
+  void drop_unwanted(Parcel& parcel) const;
   // Passes on rows that were written.
   static void pass_on(Ports& ports, Parcel& parcel);
+
+ private:
+  ColumnSet wanted_;
 };
 
 }  // namespace samovar

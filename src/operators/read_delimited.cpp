@@ -13,8 +13,10 @@ namespace samovar {
 namespace {
 
 // Large enough to pay for its handing over, and small enough that all those on their way take little of the budget.
-size_t read_size(const RunContext& run) {
-  return std::clamp<size_t>(run.memory.limit() / (64 * (run.threads + 2)), size_t{64} << 10, size_t{512} << 10);
+size_t read_size(const RunContext& run, const ByteSource& source) {
+  const auto usual = std::clamp<size_t>(run.memory.limit() / (64 * (run.threads + 2)), size_t{64} << 10, size_t{512} << 10);
+  // A small file gets a small buffer. It may be packed, or have more bytes than it says.
+  return std::min<uint64_t>(usual, (4 * source.stored_size().value_or(usual)) + 4096);
 }
 
 // A file that was saved with another separator may have another decimal symbol too, and 1,5 must not become 15.
@@ -65,7 +67,7 @@ class DelimitedReader final : public DividedFormat {
   void read_range(const InputFile& file, const delimited::Range& range, RowSink& sink) override {
     RunContext& run = sink.ports().run();
     const Start start(*this, file, &run.log);
-    delimited::RangeRecords records(start.bytes, range, start.charset.value(), *start.reader.reading(), read_size(run));
+    delimited::RangeRecords records(start.bytes, range, start.charset.value(), *start.reader.reading(), read_size(run, start.bytes));
     emit_records(records.reader(), records, start.has_other_separator, sink);
   }
 
@@ -112,7 +114,7 @@ class DelimitedReader final : public DividedFormat {
 
   void read(const std::string& name, ByteSource& source, RowSink& sink) {
     Ports& ports = sink.ports();
-    delimited::RecordReader reader(source, name, text_.charset, text_.syntax, read_size(ports.run()));
+    delimited::RecordReader reader(source, name, text_.charset, text_.syntax, read_size(ports.run(), source));
     emit_records(reader, source, read_heading(reader, ports.run().log), sink);
   }
 

@@ -38,8 +38,9 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter {
   Effects effects() const override { return output_.files.effects(); }
 
   void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override {
-    if (input == 0 && parcel.rows <= rows_at_once_)
-      parcel.prepared = std::make_shared<Prepared>(format(parcel, errors));
+    if (input > 0 || parcel.rows > rows_at_once_) return;
+    parcel.prepared = std::make_shared<Prepared>(format(parcel, errors));
+    if (errors.empty()) drop_unwanted(parcel);
   }
 
   void run(Ports& ports) override {

@@ -112,13 +112,24 @@ TEST(DelimitedReader, GivesWhatTheTokenizerDoesHoweverTheFileIsCut) {
 
 TEST(DelimitedReader, EveryInstructionSetGivesWhatTheTokenizerDoes) {
   std::mt19937 random(2);
-  for (int round = 0; round < 1500; ++round) {
-    const std::string text = random_file(random) + std::string(random() % 2 * (random() % 100), ',');
-    const Syntax syntax{",", "\""};
+  for (int round = 0; round < 1000; ++round) {
+    // Long stretches without a stray quote take a way of their own.
+    const Lines well_formed = {"a,", "\"x\"\"y,\r\n\",", "\n", "\r\n", "\r", "some longer text,", "\"\"\n", "\"a\"b,"};
+    std::string text = random_text(random, well_formed, random() % 3 == 0 ? 900 : 0) + random_file(random);
+    text += std::string(random() % 2 * (random() % 100), ',') +
+            random_text(random, well_formed, random() % 9 == 0 ? 900 : 0);
+    const Syntax syntax{
+        .separator = ",", .quote = random() % 8 == 0 ? "" : "\"", .keeps_empty_lines = random() % 3 == 0};
+    const size_t most = 1 + (random() % 400);
+    const Extent first = Tokenizer(syntax).measure(text + '\n', most);
+    const std::string padded = text + '\n' + std::string(Buffer::padding, '"');
     const TextColumns columns{{"a", "b", "c"}, {true, true, true}};
     const Lines expected = by_tokenizer(text, syntax, columns);
     for (const InstructionSet set : instruction_sets()) {
-      ASSERT_EQ(as_one_chunk(text, {"", syntax, Scanner::of(syntax, set)}, columns), expected) << text;
+      const Reading reading{"", syntax, Scanner::of(syntax, set)};
+      ASSERT_EQ(as_one_chunk(text, reading, columns), expected) << text;
+      const Extent found = measure(reading, {padded.data(), text.size() + 1}, most);
+      ASSERT_EQ(std::tie(found.bytes, found.records, found.lines), std::tie(first.bytes, first.records, first.lines));
     }
   }
 }

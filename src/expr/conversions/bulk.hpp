@@ -31,6 +31,9 @@ bool suits_bulk(const Column& column);
 // T is int64_t, double or Decimal.
 template <class T>
 Selection read_numbers_in_bulk(const Column& text, size_t rows, char point, BulkBuilder<T>& out);
+// Its first part, eight rows at a time with AVX-512. Returns how many it went through.
+template <class T>
+size_t read_numbers_wide(const Text* text, size_t rows, char point, BulkBuilder<T>& out, RowsLeft& left);
 
 class BulkNumberWriter {
  public:

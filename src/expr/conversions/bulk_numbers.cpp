@@ -55,9 +55,9 @@ template <bool WithPoint>
 }
 
 template <class T>
-[[SAMOVAR_AVX2]] size_t read_numbers(const Text* text, size_t rows, char point, Stored<T>* out, RowsLeft& left) {
+[[SAMOVAR_AVX2]] size_t read_numbers(const Text* text, size_t row, size_t rows, char point, Stored<T>* out,
+                                     RowsLeft& left) {
   constexpr bool with_point = !std::is_same_v<T, int64_t>;
-  size_t row = 0;
   for (; row + 4 <= rows; row += 4) {
     const Spelling a = take_apart<with_point>(load_vector(text + row), point);
     const Spelling b = take_apart<with_point>(load_vector(text + row + 2), point);
@@ -200,7 +200,11 @@ Selection read_numbers_in_bulk([[maybe_unused]] const Column& text, size_t rows,
   RowsLeft left;
   size_t done = 0;
 #ifdef __x86_64__
-  if (suits_bulk(text)) done = read_numbers<T>(text.view<Text>().values, rows, point, out.values(), left);
+  if (suits_bulk(text)) {
+    const Text* texts = text.view<Text>().values;
+    if (has_instructions(InstructionSet::Avx512)) done = read_numbers_wide(texts, rows, point, out, left);
+    done = read_numbers<T>(texts, done, rows, point, out.values(), left);
+  }
 #endif
   return left.finish(done, rows);
 }

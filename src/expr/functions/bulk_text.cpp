@@ -82,6 +82,39 @@ std::optional<size_t> small_bound(const Column& bound) {
 
 }  // namespace
 
+Column concatenate_in_bulk(std::span<const Column> arguments, size_t rows) {
+  std::vector<ColumnView<Text>> views;
+  views.reserve(arguments.size());
+  size_t total = 0;
+  for (const Column& column : arguments) {
+    const ColumnView<Text> view = views.emplace_back(column.view<Text>());
+    total += column.is_constant() ? rows * view[0].size()
+                                  : vectorised([=]() SAMOVAR_INLINE { return total_size(view.values, rows); });
+  }
+  const std::span<const ColumnView<Text>> parts = views;
+  const auto join = [parts](size_t row, char* end) {
+    for (const ColumnView<Text>& part : parts) {
+      const std::string_view value = part[row].view();
+      end = copy_padded(end, value.data(), value.size());
+    }
+    return end;
+  };
+  BulkTextBuilder out(rows);
+  BulkTextBuilder::Loose* const places = out.places();
+  char* end = total <= most_bytes ? out.reserve(total) : nullptr;
+  for (size_t row = 0; row < rows; ++row) {
+    if (total > most_bytes) [[unlikely]] {
+      size_t size = 0;
+      for (const ColumnView<Text>& part : parts) size += part[row].size();
+      end = out.reserve(size);
+      out.commit(row, size);
+    }
+    char* const begin = std::exchange(end, join(row, end));
+    places[row] = {static_cast<size_t>(end - begin), begin};
+  }
+  return out.finish(arguments);
+}
+
 std::optional<Column> upper_case_in_bulk(std::span<const Column> arguments, size_t rows) {
   return change_case(arguments[0], rows, 'a');
 }

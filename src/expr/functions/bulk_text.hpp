@@ -6,6 +6,8 @@
 // Shortcuts for functions of text, without a branch for each value. Those that give nothing decline the batch.
 namespace samovar::fn {
 
+Column concatenate_in_bulk(std::span<const Column> arguments, size_t rows);
+
 // These take ASCII.
 std::optional<Column> upper_case_in_bulk(std::span<const Column> arguments, size_t rows);
 std::optional<Column> lower_case_in_bulk(std::span<const Column> arguments, size_t rows);

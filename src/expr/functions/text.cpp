@@ -3,7 +3,6 @@
 #include <unicode/uchar.h>
 
 #include "base/strings.hpp"
-#include "data/bulk_builder.hpp"
 #include "data/digits.hpp"
 #include "expr/functions/apply.hpp"
 #include "expr/functions/bulk_text.hpp"
@@ -109,18 +108,7 @@ Expr as_binary(const Expr& text) {
 Expr concatenate(std::vector<Expr> texts) {
   return call("concatenate", Type::String, Purity::Total, std::move(texts),
               [](std::span<const Column> arguments, size_t rows, RowErrors& /*errors*/) {
-                std::vector<ColumnView<Text>> parts;
-                parts.reserve(arguments.size());
-                for (const Column& column : arguments) parts.push_back(column.view<Text>());
-                BulkTextBuilder out(rows);
-                for (size_t row = 0; row < rows; ++row) {
-                  size_t size = 0;
-                  for (const ColumnView<Text>& part : parts) size += part[row].size();
-                  char* end = out.reserve(size);
-                  for (const ColumnView<Text>& part : parts) end = copy_padded(end, part[row].data(), part[row].size());
-                  out.commit(row, size);
-                }
-                return out.finish(arguments);
+                return concatenate_in_bulk(arguments, rows);
               });
 }
 

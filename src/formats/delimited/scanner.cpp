@@ -3,77 +3,10 @@
 #include <algorithm>
 #include <span>
 
-#include "formats/delimited/block_instructions.hpp"
+#include "formats/delimited/marker.hpp"
 
 namespace samovar::delimited {
 namespace {
-
-constexpr size_t block_size = 64;
-
-// A bit for each byte of a block.
-struct Marks {
-  uint64_t line_ends;                // The first byte of each, also inside quotes.
-  uint64_t field_ends, record_ends;  // An empty line has no field, and may be no record.
-  uint64_t odd_quotes;
-
-  uint64_t separators() const { return field_ends & ~line_ends; }
-};
-
-// Shifts a mask by one byte, across blocks.
-class Previous {
- public:
-  explicit Previous(uint64_t before_first = 0) : carry_(before_first) {}
-
-  uint64_t peek(uint64_t mask) const { return (mask * 2) + carry_; }
-  uint64_t operator()(uint64_t mask) {
-    const uint64_t shifted = peek(mask);
-    carry_ = mask >> 63;
-    return shifted;
-  }
-
- private:
-  uint64_t carry_;
-};
-
-template <class Block>
-class Marker {
- public:
-  explicit Marker(const Scanner& scanner)
-      : separator_(scanner.separator.value_or(0)),
-        quote_(scanner.quote.value_or(0)),
-        separator_mask_(scanner.separator ? ~uint64_t{0} : 0),
-        quote_mask_(scanner.quote ? ~uint64_t{0} : 0),
-        empty_mask_(scanner.keeps_empty_lines ? ~uint64_t{0} : 0) {}
-
-  // Called for each block in turn. A mark depends only on the bytes up to it.
-  [[gnu::always_inline]] Marks operator()(const char* block) {
-    const uint64_t returns = Block::equal(block, '\r'), breaks = returns | Block::equal(block, '\n');
-    const uint64_t separators = Block::equal(block, separator_) & separator_mask_, ends = separators | breaks;
-    uint64_t quotes = Block::equal(block, quote_) & quote_mask_, inside = 0;
-    while (true) {
-      inside = Block::running_parity(quotes) ^ inside_;
-      const uint64_t stray = quotes & inside & ~may_open_.peek(ends | (quotes & ~inside));
-      if (stray == 0) [[likely]]
-        break;
-      quotes ^= stray & -stray;  // Only the first is certain to be text.
-    }
-    inside_ = -(inside >> 63);
-    const uint64_t closing = quotes & ~inside;
-    may_open_(ends | closing);
-    const uint64_t line_ends = returns | (breaks & ~after_return_(returns));
-    const uint64_t outside = line_ends & ~inside, filled = outside & ~after_break_(breaks);
-    return {.line_ends = line_ends,
-            .field_ends = (separators & ~inside) | filled,
-            .record_ends = filled | (outside & empty_mask_),
-            .odd_quotes = after_closing_(closing) & ~ends};
-  }
-
- private:
-  char separator_, quote_;
-  uint64_t separator_mask_, quote_mask_, empty_mask_;
-  uint64_t inside_ = 0;
-  Previous may_open_{1}, after_break_{1}, after_return_, after_closing_;
-};
 
 struct Measure {
   const Scanner& scanner;
@@ -106,21 +39,21 @@ struct Measure {
 
   template <class Block>
   [[gnu::always_inline]] void mark_blocks() {
-    Marker<Block> mark(scanner);
+    Marker<Block> marker(scanner);
+    constexpr size_t run = Marker<Block>::run_blocks;
     const size_t total = (text.size() + block_size - 1) / block_size, most = most_records;
-    while (blocks < total && records < most) {
-      const size_t room = std::min(total, (2 * blocks) + (2 * std::min(most, total)) + 8);
-      marks.grow(room * sizeof(Marks), blocks * sizeof(Marks));
-      Marks* out = marks.as<Marks>() + blocks;
-      const char *block = text.data() + (blocks * block_size), *const end = text.data() + (room * block_size);
-      size_t found = records;
-      for (; block != end && found < most; block += block_size, ++out) {
-        *out = mark(block);
-        found += std::popcount(out->record_ends);
-      }
-      blocks = out - marks.as<Marks>();
-      records = found;
+    size_t done = 0, found = 0;
+    while (done < total && found < most) {
+      const size_t room = std::min(total, (2 * done) + (2 * std::min(most, total)) + 8);
+      marks.grow(room * sizeof(Marks), done * sizeof(Marks));
+      Marks* const out = marks.as<Marks>();
+      for (; done + run <= room && found < most; done += run)
+        found += marker.mark_run(text.data() + (done * block_size), out + done);
+      for (; done < room && found < most; ++done)
+        found += marker.mark_block(text.data() + (done * block_size), out[done]);
     }
+    blocks = done;
+    records = found;
   }
 
   [[gnu::always_inline]] void keep_in_last_block(size_t bytes) {
@@ -131,8 +64,11 @@ struct Measure {
   }
 
   [[gnu::always_inline]] void drop_past_last_record() {
-    for (; records > most_records; --records) last().record_ends ^= std::bit_floor(last().record_ends);
-    while (blocks > 0 && last().record_ends == 0) --blocks;
+    for (; blocks > 0; --blocks) {
+      uint64_t& ends = last().record_ends;
+      for (; ends != 0 && records > most_records; --records) ends ^= std::bit_floor(ends);
+      if (ends != 0) break;
+    }
     if (blocks > 0) keep_in_last_block(std::bit_width(last().record_ends));
   }
 
@@ -160,17 +96,28 @@ struct FindFields {
   [[gnu::always_inline]] FieldEnds run() const {
     FieldEnds found{Buffer((extent.separators + extent.records + 16) * sizeof(uint32_t))};
     auto* const offsets = found.offsets.as<uint32_t>();
-    uint32_t base = 0;
-    size_t count = 0;
-    for (const Marks& marks : std::span(extent.marks->as<Marks>(), extent.blocks)) {
-      const uint64_t ends = marks.field_ends;
-      for (uint64_t odd = marks.odd_quotes; odd != 0; odd &= odd - 1) [[unlikely]] {
-        found.odd_quotes.push_back(
-            {base + std::countr_zero(odd), static_cast<uint32_t>(count + std::popcount(ends & (odd ^ (odd - 1))))});
-      }
+    const std::span<const Marks> all(extent.marks->as<Marks>(), extent.blocks);
+    // The blocks that have odd quotes, each with the number of fields before it.
+    const Buffer odd_blocks((all.size() + 1) * sizeof(FieldEnds::OddQuote));
+    auto* odd_end = odd_blocks.as<FieldEnds::OddQuote>();
+    uint32_t base = 0, count = 0;
+    size_t odd_count = 0;
+    for (const Marks& marks : all) {
+      const uint64_t ends = marks.field_ends, odd = marks.odd_quotes;
+      *odd_end = {base, count};
+      odd_end += odd == 0 ? 0 : 1;
+      odd_count += std::popcount(odd);
       Block::write_offsets(ends, base, offsets + count);
       count += std::popcount(ends);
       base += block_size;
+    }
+    found.odd_quotes.resize(odd_count);
+    auto* out = found.odd_quotes.data();
+    for (const auto [start, fields] : std::span(odd_blocks.as<FieldEnds::OddQuote>(), odd_end)) {
+      const Marks marks = all[start / block_size];
+      for (uint64_t odd = marks.odd_quotes; odd != 0; odd &= odd - 1) {
+        *out++ = {start + std::countr_zero(odd), fields + std::popcount(marks.field_ends & (odd ^ (odd - 1)))};
+      }
     }
     found.count = count;
     return found;

@@ -117,15 +117,24 @@ class RunScripts final : public Stage, public Shaped {
     mark_columns(plan_.passed, needed[0]);
   }
 
+  // The expressions run here, while the batch is still in the cache of the core that made it.
+  void prepare(size_t /*input*/, Parcel& parcel, RowErrors& /*errors*/) const override {
+    std::optional<Batch> result = plan_.compiled.lowered ? run_lowered(plan_, parcel) : std::nullopt;
+    if (!result) return;
+    parcel.prepared = std::make_shared<Batch>(*std::move(result));
+    if (!plan_.has_error_hop) parcel.columns.clear();
+  }
+
   void run(Ports& ports) override { plan_.compiled.is_stateless ? run_on_pool(ports) : run_in_order(ports); }
 
  private:
   void run_on_pool(Ports& ports) {
     uint64_t rows_before = 0;
     while (std::optional<Parcel> parcel = ports.read()) {
-      ports.emit_later([this, rows_before, input = Batch(*parcel)](Output& output) {
+      const size_t rows = parcel->rows;
+      ports.emit_later([this, rows_before, input = *std::move(parcel)](Output& output) {
         output.subject = input;
-        std::optional<Batch> batch = plan_.compiled.lowered ? run_lowered(plan_, input) : std::nullopt;
+        std::optional<Batch> batch = input.prepared ? std::optional(input.prepared_as<Batch>()) : std::nullopt;
         if (!batch) {
           std::unique_ptr<Engine> engine = idle_engine();
           engine->run(input, rows_before, output.errors, [&batch](Batch rows) {
@@ -136,7 +145,7 @@ class RunScripts final : public Stage, public Shaped {
         }
         if (batch) output.ports[0] = std::move(*batch);
       });
-      rows_before += parcel->rows;
+      rows_before += rows;
     }
   }
 
