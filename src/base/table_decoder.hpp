@@ -25,6 +25,7 @@ class TableDecoder {
   bool learn(uint32_t index);
 
   Decode decode_;
+  bool keeps_ascii_ = true;
   std::array<uint16_t, 256> masks_{};  // By the first byte: which of two bytes are the character's.
   Buffer entries_;                     // Of uint32_t: up to three bytes, then their number and a flag. 0 if unknown.
 };

@@ -1,8 +1,11 @@
 #include "formats/text_encoder.hpp"
 
+#include <numeric>
+
 #include "base/charset.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "expr/functions/utf16.hpp"
 
 namespace samovar {
 namespace {
@@ -31,7 +34,9 @@ TextEncoder::TextEncoder(const std::string& charset) : name_(charset), charset_(
     charset_ = marked.without_mark;
     if (marked.writes_mark) mark_ = encode("\uFEFF");
   }
-  const Transcoder known("UTF-8", charset_);
+  std::string ascii(0x80, '\0'), encoded;
+  std::iota(ascii.begin(), ascii.end(), '\0');
+  keeps_ascii_ = Transcoder("UTF-8", charset_).convert(ascii, true, encoded) && encoded == ascii;
 }
 
 std::string TextEncoder::encode(std::string_view text) const {
@@ -42,13 +47,17 @@ std::string TextEncoder::encode(std::string_view text) const {
 }
 
 std::optional<size_t> TextEncoder::encode(delimited::WrittenRows& rows) const {
-  if (is_utf8(charset_)) return std::nullopt;
+  if (is_utf8(charset_) || (keeps_ascii_ && fn::is_ascii(rows.all()))) return std::nullopt;
   Transcoder transcoder("UTF-8", charset_);
   std::string out;
   out.reserve(rows.all().size() + 1024);
   std::vector<size_t> starts(rows.starts.size());
   for (size_t row = 0; row + 1 < starts.size(); ++row) {
-    if (!transcoder.convert(rows.rows(row, row + 1), true, out)) return row;
+    if (const std::string_view text = rows.rows(row, row + 1); keeps_ascii_ && fn::is_ascii(text)) {
+      out += text;
+    } else if (!transcoder.convert(text, true, out)) {
+      return row;
+    }
     starts[row + 1] = out.size();
   }
   rows.starts = std::move(starts);

@@ -21,6 +21,7 @@ class TextEncoder {
 
  private:
   std::string name_, charset_, mark_;
+  bool keeps_ascii_ = false;
 };
 
 }  // namespace samovar

@@ -3,6 +3,8 @@
 #include "data/java_double.hpp"
 #include "data/masks/date_mask.hpp"
 #include "expr/convert.hpp"
+#include "expr/functions/bulk_text.hpp"
+#include "expr/functions/shortcut.hpp"
 #include "expr/lift.hpp"
 #include "kettle/field_options.hpp"
 
@@ -33,7 +35,10 @@ Expr fit_to_length(const Expr& text, size_t length, bool pads_null) {
     out.append(bytes, 0, end).append(length - units, ' ');
     return true;
   };
-  return lift("fit_to_length", Purity::Total, fit, text);
+  return fn::with_shortcut(lift("fit_to_length", Purity::Total, fit, text),
+                           [=](std::span<const Column> arguments, size_t rows) {
+                             return fn::fit_in_bulk(arguments[0], rows, length, pads_null);
+                           });
 }
 
 // As Java's toString.

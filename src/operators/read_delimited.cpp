@@ -14,7 +14,8 @@ namespace {
 
 // Large enough to pay for its handing over, and small enough that all those on their way take little of the budget.
 size_t read_size(const RunContext& run, const ByteSource& source) {
-  const auto usual = std::clamp<size_t>(run.memory.limit() / (64 * (run.threads + 2)), size_t{64} << 10, size_t{512} << 10);
+  const auto usual =
+      std::clamp<size_t>(run.memory.limit() / (64 * (run.threads + 2)), size_t{64} << 10, size_t{512} << 10);
   // A small file gets a small buffer. It may be packed, or have more bytes than it says.
   return std::min<uint64_t>(usual, (4 * source.stored_size().value_or(usual)) + 4096);
 }
@@ -67,7 +68,8 @@ class DelimitedReader final : public DividedFormat {
   void read_range(const InputFile& file, const delimited::Range& range, RowSink& sink) override {
     RunContext& run = sink.ports().run();
     const Start start(*this, file, &run.log);
-    delimited::RangeRecords records(start.bytes, range, start.charset.value(), *start.reader.reading(), read_size(run, start.bytes));
+    delimited::RangeRecords records(start.bytes, range, start.charset.value(), *start.reader.reading(),
+                                    read_size(run, start.bytes));
     emit_records(records.reader(), records, start.has_other_separator, sink);
   }
 
@@ -156,7 +158,7 @@ class DelimitedReader final : public DividedFormat {
                       const Emit& emit) const {
     Ports& ports = sink.ports();
     const RunContext& run = ports.run();
-    const size_t piece_bytes = read_size(run);
+    const size_t piece_bytes = read_size(run, source);
     const auto* file = dynamic_cast<const LocalFile*>(&source);
     if (file == nullptr || file->stored_size() < 4 * piece_bytes || !is_divisible()) return false;
     const auto charset = delimited::charset_for_ranges(*file, text_.charset, reader.reading()->syntax);

@@ -73,6 +73,17 @@ def test_python_reads_back_random_rows(samovar, ktr, encoding):
         assert written == [["" if n is None else str(n), text] for n, text in rows]
 
 
+@pytest.mark.parametrize("letters", ["abc", "abcé"])
+def test_a_length_cuts_and_pads(samovar, ktr, letters):
+    rng, lengths = random.Random(5), [1, 12, 16, 37]
+    texts = ["".join(rng.choices(letters, k=rng.randrange(50))) for _ in range(300)]
+    listed = {"field": [{"name": "text", "length": length} for length in lengths]}
+    write(read_table(samovar, ktr, "rows", "n:Integer, text", list(enumerate(texts))), fields=listed, encoding="Cp1252")
+    samovar.run(ktr, capture=False)
+    expected = [",".join(text[:length].ljust(length) for length in lengths) for text in texts]
+    assert samovar.read("out.csv", "cp1252").splitlines() == expected
+
+
 def test_compression(samovar):
     for compression in ("GZip", "Zip"):
         samovar.run(write(words("a", "b"), compression=compression, header=True))

@@ -39,7 +39,7 @@ std::string random_file(std::mt19937& random) {
   for (size_t field = 0, fields = 3 * (random() % 30); field < fields; ++field) {
     text += random_text(random,
                         {"", "1", "a longer value", "\"\"", "\"a,b\"", "\"two\r\nlines\"", "\"x\"\"y\"", "5\" disk",
-                         "\"\"\"\"", "\"say \"\"this is longer than one piece of a copy\"\" twice\""},
+                         "\"5\"\"", "\"\"\"\"", "\"say \"\"this is longer than one piece of a copy\"\" twice\""},
                         1);
     text += field % 3 == 2 ? end : ",";
   }
@@ -88,7 +88,7 @@ Lines by_reader(const std::string& text, const Syntax& syntax, const TextColumns
 }
 
 Syntax random_syntax(std::mt19937& random) {
-  Syntax syntax{.separator = ",", .quote = random() % 4 == 0 ? "" : "\""};
+  Syntax syntax{.separator = ",", .quote = random() % 4 == 0 ? "" : "\"", .escape = random() % 5 == 0 ? "5" : ""};
   if (random() % 4 == 0) {
     syntax.field_ends = {{","}, {","}, {"\n"}};
     syntax.keeps_doubled_quotes = random() % 3 == 0;

@@ -43,6 +43,19 @@ std::optional<Column> change_case(const Column& text, size_t rows, uint8_t first
   });
 }
 
+using Bytes = uint8_t __attribute__((vector_size(16)));
+
+// A mask for up to 16.
+Bytes first_bytes(size_t count) {
+  static constexpr std::array<uint64_t, 4> ones_then_zeros{~uint64_t{0}, ~uint64_t{0}};
+  return load<Bytes>(reinterpret_cast<const char*>(&ones_then_zeros[2]) - count);
+}
+
+bool is_ascii(Bytes bytes) {
+  const auto [low, high] = load<std::array<uint64_t, 2>>(&bytes);
+  return ((low | high) & 0x8080'8080'8080'8080) == 0;
+}
+
 // Nothing unless it is a constant from 0 to 16.
 std::optional<size_t> small_bound(const Column& bound) {
   if (!bound.is_constant() || bound.is_null(0)) return std::nullopt;
@@ -122,15 +135,30 @@ std::optional<Column> lower_case_in_bulk(std::span<const Column> arguments, size
   return change_case(arguments[0], rows, 'A');
 }
 
+std::optional<Column> fit_in_bulk(const Column& text, size_t rows, size_t length, bool pads_nulls) {
+  if (rows * length > most_bytes) return std::nullopt;
+  const ColumnView<Text> texts = text.view<Text>();
+  BulkTextBuilder out(rows);
+  BulkTextBuilder::Loose* const places = out.places();
+  char* next = out.reserve(rows * length);
+  Bytes seen{};
+  for (size_t row = 0; row < rows; ++row, next += length) {
+    const std::string_view value = texts[row].view().substr(0, length);
+    for (size_t at = 0; at < length; at += sizeof(Bytes)) {
+      const size_t from = std::min(at, value.size());
+      const Bytes kept = first_bytes(std::min(value.size() - from, sizeof(Bytes)));
+      const Bytes bytes = (load<Bytes>(value.data() + from) & kept) | (' ' & ~kept);
+      seen |= bytes;
+      store(next + at, bytes);
+    }
+    places[row] = {length, next};
+  }
+  return is_ascii(seen) ? std::optional(out.finish({&text, pads_nulls ? 0U : 1U})) : std::nullopt;
+}
+
 std::optional<Column> slice_in_bulk(std::span<const Column> arguments, size_t rows) {
   const std::optional<size_t> from = small_bound(arguments[1]), to = small_bound(arguments[2]);
   if (!from || !to || *from > *to || arguments[0].is_constant()) return std::nullopt;
-  static constexpr auto high_bits = [] {
-    std::array<uint8_t, 32> bytes{};
-    std::fill_n(bytes.begin(), 16, 0x80);
-    return bytes;
-  }();
-  using Bytes = uint8_t __attribute__((vector_size(16)));
   const Text* texts = arguments[0].view<Text>().values;
   BulkTextBuilder out(rows);
   out.keep(arguments[0].heap());
@@ -139,11 +167,10 @@ std::optional<Column> slice_in_bulk(std::span<const Column> arguments, size_t ro
   for (size_t row = 0; row < rows; ++row) {
     const char* bytes = texts[row].data();
     const size_t end = std::min(texts[row].size(), *to), begin = std::min(end, *from);
-    seen |= load<Bytes>(bytes) & load<Bytes>(&high_bits[16 - end]);
+    seen |= load<Bytes>(bytes) & first_bytes(end);
     places[row] = {end - begin, bytes + begin};
   }
-  const auto [low, high] = load<std::array<uint64_t, 2>>(&seen);
-  return (low | high) == 0 ? std::optional(out.finish(arguments.first(1))) : std::nullopt;
+  return is_ascii(seen) ? std::optional(out.finish(arguments.first(1))) : std::nullopt;
 }
 
 std::optional<Column> replace_in_bulk([[maybe_unused]] const Column& text, [[maybe_unused]] size_t rows,

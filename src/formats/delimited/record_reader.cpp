@@ -26,6 +26,10 @@ bool has_unseen_quote(const Syntax& syntax, const Scanner& scanner, std::string_
          (syntax.blanks_precede_quotes && !syntax.quote.empty() && starts_field(syntax.quote));
 }
 
+bool has_escape(const Syntax& syntax, std::string_view text) {
+  return !syntax.escape.empty() && syntax.escape != syntax.quote && text.find(syntax.escape) != std::string_view::npos;
+}
+
 }  // namespace
 
 Error unfinished_record(const Reading& reading, uint64_t line, std::string_view text) {
@@ -47,7 +51,9 @@ Error unfinished_record(const Reading& reading, uint64_t line, std::string_view 
 
 Extent measure(const Reading& reading, std::string_view text, size_t most_records) {
   const auto scanned = reading.scanner ? reading.scanner->measure(text, most_records) : std::nullopt;
-  const bool is_right = scanned && !has_unseen_quote(reading.syntax, *reading.scanner, text.substr(0, scanned->bytes));
+  const bool is_right = scanned &&
+                        !has_unseen_quote(reading.syntax, *reading.scanner, text.substr(0, scanned->bytes)) &&
+                        !has_escape(reading.syntax, scanned->records == 0 ? text : text.substr(0, scanned->bytes));
   return is_right ? *scanned : Tokenizer(reading.syntax).measure(text, most_records);
 }
 

@@ -136,10 +136,9 @@ std::optional<Scanner> Scanner::of(const Syntax& syntax, InstructionSet set) {
   for (size_t i = 0; i < ends.size(); ++i) {
     if (ends[i].size() != 1 || ends[i].front() != (i + 1 == ends.size() ? "\n" : separator)) return std::nullopt;
   }
-  const bool escapes = !syntax.escape.empty() && syntax.escape != syntax.quote;
   const bool is_confusable =
       line_end_size(separator) + line_end_size(syntax.quote) > 0 || (!separator.empty() && separator == syntax.quote);
-  if (separator.size() > 1 || syntax.quote.size() > 1 || escapes || is_confusable) return std::nullopt;
+  if (separator.size() > 1 || syntax.quote.size() > 1 || is_confusable) return std::nullopt;
   return Scanner{set, only_byte(separator), only_byte(syntax.quote), syntax.keeps_empty_lines, ends.size()};
 }
 

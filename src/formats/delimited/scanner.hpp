@@ -21,7 +21,7 @@ struct FieldEnds {
 };
 
 // Finds records and fields 64 bytes at a time, where the separator and the quote are one byte each. Texts start at a
-// record and lie in a Buffer.
+// record and lie in a Buffer. It knows no escapes.
 struct Scanner {
   // Nothing for a syntax that only the Tokenizer reads.
   static std::optional<Scanner> of(const Syntax& syntax, InstructionSet set = instruction_sets().back());
