@@ -61,6 +61,8 @@ def add_debian_licences(home: Path, packages: Iterable[str]) -> None:
 
 def add_engine_licences(home: Path, arrow: Path) -> None:
     add_debian_licences(home, COMPILED_IN)
+    # The other jars have their licences inside.
+    copy(Path("/usr/share/doc/libjanino-java/copyright"), home / "licenses" / "janino" / "copyright")
     for path in arrow.parent.glob("pyarrow-*.dist-info/licenses/*"):
         copy(path, home / "licenses" / "apache-arrow" / path.name)
     for place, package in json.loads((ROOT / "designer" / "package-lock.json").read_text())["packages"].items():

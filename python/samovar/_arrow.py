@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from samovar._run import Source
 
 MOST_ROWS = 65_536
+WITHOUT_VIEWS = {pyarrow.string_view(): pyarrow.large_string(), pyarrow.binary_view(): pyarrow.large_binary()}
 FORMATS = {"bool": "b", "int8": "c", "int16": "s", "int32": "i", "int64": "l", "float": "f", "double": "g"}
 FORMATS |= {"string": "u", "binary": "z", "date32[day]": "tdD"}
 
@@ -47,11 +48,14 @@ def write_batches(batches: Iterable[pyarrow.RecordBatch], pipe: BinaryIO) -> Non
             raise TypeError(f"an input must yield record batches, not {type(given).__name__}")
         # pandas adds an unnamed index, such as the one that a filter leaves, as a column.
         batch = given.select([i for i, name in enumerate(given.schema.names) if not name.startswith("__index_level_")])
-        writer = writer or pyarrow.ipc.new_stream(pipe, batch.schema)
         # Each slice of a column of views would carry the text of all rows.
-        step = batch.num_rows if any("_view" in str(type) for type in batch.schema.types) else MOST_ROWS
-        for first in range(0, batch.num_rows or 1, step or 1):
-            writer.write_batch(batch.slice(first, step))
+        schema = pyarrow.schema([field.with_type(WITHOUT_VIEWS.get(field.type, field.type)) for field in batch.schema])
+        has_inner_views = any(type.num_fields and "_view" in str(type) for type in schema.types)
+        step = max(batch.num_rows, 1) if has_inner_views else MOST_ROWS
+        writer = writer or pyarrow.ipc.new_stream(pipe, schema)
+        for first in range(0, max(batch.num_rows, 1), step):
+            part = batch.slice(first, step)
+            writer.write_batch(part if schema == batch.schema else part.cast(schema))
         pipe.flush()
     if writer is None:
         raise ValueError("an input yielded no record batch, so its columns are unknown")

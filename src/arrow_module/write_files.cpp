@@ -4,6 +4,7 @@
 #include <arrow/util/thread_pool.h>
 #include <parquet/arrow/writer.h>
 
+#include <future>
 #include <unordered_set>
 
 #include "arrow_module/bridge.hpp"
@@ -59,12 +60,18 @@ class ChunkWriter : public FileWriter {
 
   void close() final {
     if (!pending_.empty()) flush();
+    if (writing_.valid()) writing_.get();
     finish();
   }
 
  protected:
   virtual void write_chunk(const arrow::RecordBatch& rows, int64_t bytes) = 0;
   virtual void finish() = 0;
+  // For the destructor of a derived class, whose members the last chunk may still use.
+  void give_up() {
+    writing_ = {};
+    output_->is_given_up = true;
+  }
 
   std::shared_ptr<arrow::Schema> schema_;
   std::shared_ptr<Output> output_;
@@ -83,13 +90,17 @@ class ChunkWriter : public FileWriter {
     return bytes;
   }
 
+  // The next chunk is gathered while this one is encoded.
   void flush() {
-    const Rows rows = value_of(arrow::ConcatenateRecordBatches(std::exchange(pending_, {}), pool()));
-    rows_ = 0;
-    write_chunk(*rows, std::exchange(bytes_, 0));
+    Rows rows = value_of(arrow::ConcatenateRecordBatches(std::exchange(pending_, {}), pool()));
+    if (writing_.valid()) writing_.get();
+    writing_ =
+        std::async(std::launch::async, [this, rows = std::move(rows), bytes = bytes_] { write_chunk(*rows, bytes); });
+    rows_ = bytes_ = 0;
   }
 
   std::vector<Rows> pending_;
+  std::future<void> writing_;
   int64_t rows_ = 0, bytes_ = 0;
 };
 
@@ -122,7 +133,7 @@ class ParquetWriter final : public ChunkWriter {
       : ChunkWriter(sink, layout),
         options_(options),
         threads_(value_of(arrow::internal::ThreadPool::Make(static_cast<int>(options.threads)))) {}
-  ~ParquetWriter() override { output_->is_given_up = true; }
+  ~ParquetWriter() override { give_up(); }
 
  private:
   void open(const arrow::RecordBatch* first) {
@@ -182,6 +193,7 @@ class IpcWriter final : public ChunkWriter {
     settings.codec = value_of(arrow::util::Codec::Create(compression_of(options.codec, FileFormat::Ipc)));
     writer_ = value_of(arrow::ipc::MakeFileWriter(output_, schema_, settings));
   }
+  ~IpcWriter() override { give_up(); }
 
  private:
   void write_chunk(const arrow::RecordBatch& rows, int64_t /*bytes*/) override {

@@ -31,7 +31,7 @@ def test_it_runs_an_example_with_its_own_libraries(samovar, prefix):
 
 def test_what_is_bundled_has_its_licence(prefix):
     names = {path.parent.name for path in prefix.glob("lib/samovar/licenses/**/*")}
-    assert {"apache-arrow", "libicu72", "libgmp10", "libjavascriptcoregtk-4.1-0", "react", "tzdata"} <= names
+    assert {"apache-arrow", "janino", "libicu72", "libgmp10", "libjavascriptcoregtk-4.1-0", "react", "tzdata"} <= names
 
 
 def test_each_option_is_in_its_man_page(samovar, prefix):

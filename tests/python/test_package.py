@@ -92,6 +92,11 @@ def test_frames_go_in(ktr, save, make):
     assert package.read(save(ktr), inputs={"In": make()}).to_pydict() == ROWS
 
 
+def test_a_frame_of_many_slices_comes_back_whole(ktr, save):
+    frame = pl.DataFrame({"n": range(150_000)}).with_columns(text=pl.format("the row numbered {}", "n"))
+    assert pl.DataFrame(package.read(save(ktr.source("Injector", "In")), inputs={"In": frame})).equals(frame)
+
+
 def test_an_empty_frame_keeps_its_columns(ktr, save):
     empty = pa.table(ROWS).schema.empty_table()
     assert package.read(save(ktr.source("Injector", "In")), inputs={"In": empty}).equals(empty)
