@@ -244,7 +244,9 @@ JobOutcome run_job(DocumentRun& run, const JobHooks& hooks) {
     outcome.errors = job.unknown_types();
     if (!outcome.errors.empty()) return outcome;
     RunRecord record(run);
+    std::jthread recording = record.keep_current([] { return LineCounts(); });
     JobOutcome done = JobRunner(run, job, hooks).run();
+    recording = {};
     record.finish(done.result, {}, done.entries, done.errors);
     return done;
   } catch (const std::exception&) {

@@ -44,9 +44,15 @@ LogText::LogText(Log& echo)
     : log_(level_of(echo), [this, &echo](LogLevel level, std::string_view subject, std::string_view text) {
         constexpr size_t most_kept = size_t{1} << 20;
         echo.write(level, subject, text);
+        const std::lock_guard lock(mutex_);
         if (text_.size() > 2 * most_kept) text_.erase(0, text_.find('\n', text_.size() - most_kept) + 1);
         text_ += log_lines(level, subject, text);
       }) {}
+
+std::string LogText::text() const {
+  const std::lock_guard lock(mutex_);
+  return text_;
+}
 
 LogLevel level_of(const Log& log) {
   auto level = LogLevel::Rowlevel;

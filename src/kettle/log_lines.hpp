@@ -35,9 +35,10 @@ class LogText {
   explicit LogText(Log& echo);
 
   Log& log() { return log_; }
-  const std::string& text() const { return text_; }
+  std::string text() const;  // Thread-safe.
 
  private:
+  mutable std::mutex mutex_;
   std::string text_;
   Log log_;
 };

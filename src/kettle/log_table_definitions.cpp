@@ -28,6 +28,9 @@ std::string default_ids(Kind kind, bool is_job) {
              " RESULT NR_RESULT_ROWS NR_RESULT_FILES -LOG_FIELD -COPY_NR";
     case Kind::Performance:
       return "ID_BATCH SEQ_NR LOGDATE TRANSNAME STEPNAME STEP_COPY " + lines + " INPUT_BUFFER_ROWS OUTPUT_BUFFER_ROWS";
+    case Kind::Metrics:
+      return "ID_BATCH CHANNEL_ID LOG_DATE METRICS_DATE METRICS_CODE METRICS_DESCRIPTION METRICS_SUBJECT METRICS_TYPE "
+             "METRICS_VALUE";
     default:
       return "ID_BATCH CHANNEL_ID LOG_DATE LOGGING_OBJECT_TYPE OBJECT_NAME OBJECT_COPY REPOSITORY_DIRECTORY FILENAME "
              "OBJECT_ID "
@@ -37,7 +40,8 @@ std::string default_ids(Kind kind, bool is_job) {
 
 Field field_for(const std::string& id, Kind kind) {
   const bool is_count = id.starts_with("ID_") || id.starts_with("LINES_") || id.starts_with("NR_") ||
-                        id.ends_with("_NR") || id.ends_with("_ROWS") || id == "ERRORS" || id == "STEP_COPY";
+                        id.ends_with("_NR") || id.ends_with("_ROWS") || id == "ERRORS" || id == "STEP_COPY" ||
+                        id == "METRICS_VALUE";
   Field field{id, is_count               ? Type::Integer
                   : id.ends_with("DATE") ? Type::Date
                   : id == "RESULT"       ? Type::Boolean
@@ -116,6 +120,7 @@ std::vector<LogTable> log_tables(const DocumentRun& run) {
     table.days_kept = std::strtod(setting("timeout_days", "").c_str(), nullptr);
     table.most_lines = parse_integer(setting("size_limit_lines", ""))
                            .value_or(parse_integer(variables.get("KETTLE_LOG_SIZE_LIMIT")).value_or(0));
+    table.interval = parse_integer(setting("interval", "")).value_or(0);
     tables.push_back(std::move(table));
   };
   add(Kind::Run, job ? "job-log-table" : "trans-log-table", job ? "JOB" : "TRANS");
@@ -123,6 +128,7 @@ std::vector<LogTable> log_tables(const DocumentRun& run) {
   if (is_yes(document.root.text_at("info/capture_step_performance")))
     add(Kind::Performance, "perf-log-table", "TRANS_PERFORMANCE");
   add(Kind::Channels, "channel-log-table", "CHANNEL");
+  if (!job) add(Kind::Metrics, "metrics-log-table", "METRICS");
   return tables;
 }
 

@@ -1,6 +1,7 @@
 #include "kettle/log_tables.hpp"
 
 #include <algorithm>
+#include <condition_variable>
 #include <cstdlib>
 
 #include "base/strings.hpp"
@@ -274,6 +275,39 @@ std::vector<Facts> RunRecord::facts_of_parts(const LogTable& table, const std::v
   return rows;
 }
 
+std::vector<Facts> RunRecord::facts_of_metrics(const LogTable& table) const {
+  std::vector<Facts> rows;
+  for (const auto& [type, time] : {std::pair{"START", run_.start_time()}, {"STOP", current_time()}}) {
+    rows.emplace_back(facts_of_run(table, "", {}))
+        .insert({{"METRICS_DATE", constant_column(time)},
+                 {"METRICS_CODE", constant_text("METRIC_TRANSFORMATION_EXECUTION")},
+                 {"METRICS_DESCRIPTION", constant_text("Execute a transformation")},
+                 {"METRICS_TYPE", constant_text(type)}});
+  }
+  return rows;
+}
+
+std::jthread RunRecord::keep_current(std::function<LineCounts()> lines) const {
+  if (tables_.empty() || key_of(tables_.front()) == nullptr || tables_.front().interval <= 0) return {};
+  return std::jthread([this, lines = std::move(lines)](const std::stop_token& stop) {
+    const LogTable& table = tables_.front();
+    const std::chrono::seconds interval(std::min<int64_t>(table.interval, INT32_MAX));
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any never;
+    while (!never.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
+      try {
+        const auto connection = run_.resources().connections->take(
+            connection_settings(run_, table.connection, *run_.variables()), [stop] { return stop.stop_requested(); });
+        write(*connection, table, {facts_of_run(table, "running", {.lines = lines()})}, key_of(table));
+      } catch (const std::exception&) {
+        // The row is written again at the end, and a failure then counts.
+        run_.resources().log.write(LogLevel::Basic, run_.name(), about(table, run_).describe());
+      }
+    }
+  });
+}
+
 void RunRecord::finish(Result& result, const std::vector<StepCounts>& steps, const std::vector<EntryCounts>& entries,
                        std::vector<Error>& errors) {
   const bool was_stopped = run_.is_job() ? run_.stop_token().stop_requested() : !errors.empty();
@@ -282,10 +316,15 @@ void RunRecord::finish(Result& result, const std::vector<StepCounts>& steps, con
       const auto connection = open(run_, table);
       write(*connection, table,
             table.kind == Kind::Run ? std::vector{facts_of_run(table, was_stopped ? "stop" : "end", result, errors)}
-                                    : facts_of_parts(table, steps, entries, errors),
+            : table.kind == Kind::Metrics ? facts_of_metrics(table)
+                                          : facts_of_parts(table, steps, entries, errors),
             key_of(table));
       remove_old_rows(*connection, table);
     } catch (const Error&) {
+      if (table.kind == Kind::Metrics) {
+        run_.resources().log.write(LogLevel::Basic, run_.name(), about(table, run_).describe());
+        continue;
+      }
       run_.resources().log.write(LogLevel::Error, run_.name(), errors.emplace_back(about(table, run_)).describe());
       ++result.errors;
       result.is_true = false;

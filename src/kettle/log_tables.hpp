@@ -1,5 +1,7 @@
 #pragma once
 
+#include <thread>
+
 #include "connect/database/design.hpp"
 #include "engine/progress.hpp"
 #include "kettle/document_run.hpp"
@@ -9,7 +11,7 @@
 namespace samovar::kettle {
 
 struct LogTable {
-  enum class Kind { Run, Steps, Entries, Performance, Channels };
+  enum class Kind { Run, Steps, Entries, Performance, Channels, Metrics };
   struct Column {
     std::string id;
     Field field;
@@ -24,6 +26,7 @@ struct LogTable {
   std::vector<Column> columns;  // Those that are enabled.
   double days_kept = 0;         // 0 is for ever.
   int64_t most_lines = 0;       // Of the log's text. 0 is no limit.
+  int64_t interval = 0;         // Seconds between updates of the run's row. 0 is none.
 };
 
 // Those that the document or the variables define.
@@ -38,6 +41,8 @@ class RunRecord {
   // Gives the run its batch number and its date range, and records its start.
   explicit RunRecord(DocumentRun& run);
 
+  // Updates the run's row at its table's interval, if it has one, until the result is destroyed.
+  std::jthread keep_current(std::function<LineCounts()> lines) const;
   // If it cannot write, it logs why, and adds that to `errors` and to the result.
   void finish(Result& result, const std::vector<StepCounts>& steps, const std::vector<EntryCounts>& entries,
               std::vector<Error>& errors);
@@ -52,6 +57,7 @@ class RunRecord {
                      const std::vector<Error>& errors = {}) const;
   std::vector<Facts> facts_of_parts(const LogTable& table, const std::vector<StepCounts>& steps,
                                     const std::vector<EntryCounts>& entries, const std::vector<Error>& errors) const;
+  std::vector<Facts> facts_of_metrics(const LogTable& table) const;
 
   DocumentRun& run_;
   std::vector<LogTable> tables_;

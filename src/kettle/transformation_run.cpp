@@ -53,16 +53,24 @@ std::vector<Error> bind(DocumentRun& run, Plan& plan, std::optional<RunRecord>& 
 
 }  // namespace
 
-TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan, const std::function<void(Plan&)>& extend) {
+TransformationOutcome execute_transformation(DocumentRun& run, Plan& plan, const std::function<void(Plan&)>& extend,
+                                             const RunRecord* record) {
   TransformationOutcome outcome;
   std::optional<Progress::Activity> activity(std::in_place, run.family().progress, run.name(), &plan);
+  const auto keep_record = [&] {
+    if (record == nullptr) return std::jthread();
+    return record->keep_current([&] { return line_counts(run.document(), step_counts(plan)); });
+  };
+  std::jthread recording = keep_record();
   const auto replan = [&] {
+    recording = {};
     activity.reset();
     db::Databases& databases = databases_of(run, plan.run);
     databases.may_connect = databases.may_write = true;
     if (!bind_waiting_steps(plan)) return false;
     if (const std::vector<Error> missing = finish_plan(plan, extend); !missing.empty()) throw Error(missing.front());
     activity.emplace(run.family().progress, run.name(), &plan);
+    recording = keep_record();
     return true;
   };
   Execution execution(plan, [&run] { run.stop(); });
@@ -84,7 +92,7 @@ TransformationOutcome run_transformation(DocumentRun& run, const std::function<v
   TransformationOutcome outcome{.errors = bind(run, plan, record, extend), .result = {.errors = 1}};
   if (outcome.errors.empty()) {
     log_start(run);
-    outcome = execute_transformation(run, plan, extend);
+    outcome = execute_transformation(run, plan, extend, record ? &*record : nullptr);
   }
   for (const Error& error : outcome.errors) context.log.write(LogLevel::Error, run.name(), error.describe());
   log_steps(context.log, outcome.steps, outcome.errors);

@@ -30,7 +30,7 @@ void run_transformation(BoundDocument& document, const RunSettings& settings, co
   Plan& plan = document.plan();
   if (settings.logs_steps) kettle::log_start(run);
   const Clock::time_point start = Clock::now();
-  kettle::TransformationOutcome outcome = kettle::execute_transformation(run, plan, extend);
+  kettle::TransformationOutcome outcome = kettle::execute_transformation(run, plan, extend, document.record());
   report.errors = std::move(outcome.errors);
   report.steps = std::move(outcome.steps);
   report.phases = {{0, report.errors.empty(), start, Clock::now()}};

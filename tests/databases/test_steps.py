@@ -190,6 +190,20 @@ def test_the_sql_command_creates_and_alters_but_never_drops(samovar, ktr, db):
     assert db.run("select * from t") == texts([["long enough", None, 2**60 + 1]])
 
 
+@only("postgresql")
+def test_a_log_table_at_intervals_and_the_metrics(samovar, db):
+    written = {"id": "LINES_WRITTEN", "enabled": True, "subject": "Grid"}
+    runs = {"connection": "db", "table": "runs", "interval": 1, "field": written}
+    ktr = Transformation(log={"trans-log-table": runs, "metrics-log-table": {"connection": "db", "table": "metrics"}})
+    ktr.elements["connection"] = [db.connection()]
+    wait = "loop exit when exists (select 1 from runs where status = 'running' and lines_written = 1); perform pg_sleep(0.05); end loop"
+    ktr.grid("n", [["a"]]).step("ExecSQL", connection="db", execute_each_row=True, sql=f"do $$ begin {wait}; end $$")
+    samovar("sql", samovar.write("test.ktr", ktr), "--execute")
+    samovar.run(ktr)
+    assert db.run("select status from runs") == [["end"]]
+    assert db.run("select id_batch, metrics_type from metrics order by 2") == [["1", "START"], ["1", "STOP"]]
+
+
 def test_log_tables(samovar, db):
     written = {"id": "LINES_WRITTEN", "name": "lines_out", "enabled": True, "subject": "Grid"}
     tables = {
