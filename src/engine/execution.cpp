@@ -5,6 +5,7 @@
 
 #include "connect/database/sessions.hpp"
 #include "engine/plan_passes.hpp"
+#include "engine/receipts.hpp"
 #include "engine/scheduler.hpp"
 
 namespace samovar {
@@ -26,6 +27,7 @@ Execution::Execution(Plan& plan, std::function<void()> on_failure) : plan_(plan)
 Execution::~Execution() = default;
 
 std::optional<Error> Execution::run_phases(const std::stop_token& stop) {
+  AcknowledgingStage::prepare_all(plan_);
   scheduler_ = std::make_unique<Scheduler>(plan_);
   scheduler_->on_failure = on_failure_;
   const std::stop_callback cancel(stop, [this] { scheduler_->fail(environment("the run was stopped")); });
@@ -54,6 +56,7 @@ std::optional<Error> Execution::run(const std::stop_token& stop, const std::func
   try {
     if (plan_.run.databases) plan_.run.databases->finish(!failure);
     if (!failure) files.publish();
+    if (!failure) AcknowledgingStage::acknowledge_all(plan_);
   } catch (...) {
     failure = current_error();
   }

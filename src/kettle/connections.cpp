@@ -1,48 +1,22 @@
 #include "kettle/connections.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "base/local_file.hpp"
 #include "base/strings.hpp"
+#include "connect/database/jdbc_drivers.hpp"
 #include "connect/database/pool.hpp"
 #include "connect/database/sql_text.hpp"
 #include "document/document_cache.hpp"
 #include "formats/text_decoder.hpp"
+#include "kettle/connection_types.hpp"
 #include "kettle/password.hpp"
 
 namespace samovar::kettle {
 namespace {
 
 using db::Product;
-
-Product product_of(std::string_view type) {
-  using enum Product;
-  static constexpr auto types = std::to_array<std::pair<std::string_view, Product>>({
-      {"POSTGRESQL", PostgreSql},
-      {"GREENPLUM", PostgreSql},
-      {"REDSHIFT", Redshift},
-      {"MYSQL", MySql},
-      {"MARIADB", MySql},
-      {"INFOBRIGHT", MySql},
-      {"INFINIDB", MySql},
-      {"SQLITE", Sqlite},
-      {"MSSQL", SqlServer},
-      {"MSSQLNATIVE", SqlServer},
-      {"AZURESQLDB", SqlServer},
-      {"ORACLE", Oracle},
-      {"DB2", Db2},
-      {"AS/400", Db2},
-      {"HIVE", Hive},
-      {"HIVE2", Hive},
-      {"IMPALA", Hive},
-  });
-  for (const auto& [name, product] : types) {
-    if (equals_ignoring_case(name, type)) return product;
-  }
-  return Generic;
-}
 
 std::string kettle_folder(const Variables& variables) {
   return variables.get(variables.find("KETTLE_HOME") != nullptr ? "KETTLE_HOME" : "user.home") + "/.kettle";
@@ -79,6 +53,7 @@ class Definition {
 
   db::Settings manners() const {
     db::Settings settings{.name = element_.text_at("name"), .product = product_of(element_.text_at("type"))};
+    if (equals_ignoring_case(element_.text_at("type"), "GENERIC")) settings.product = dialect();
     read_manners(settings);
     return settings;
   }
@@ -92,16 +67,25 @@ class Definition {
     }
     settings.user = expanded(element_.text_at("username"));
     settings.password = password_from(element_.text_at("password"), variables_);
-    if (equals_ignoring_case(access, "ODBC")) {
+    settings.jdbc_properties = options(true);
+    // These are Kettle's own, and some drivers refuse what they do not know.
+    settings.jdbc_properties.erase("SEQUENCE_FOR_BATCH_ID");
+    settings.jdbc_properties.erase("AUTOINCREMENT_SQL_FOR_BATCH_ID");
+    const std::string& type = element_.text_at("type");
+    const bool has_only_odbc = type == "DBASE" || type == "MSACCESS" || type == "REMEDY-AR-SYSTEM";
+    if (equals_ignoring_case(access, "ODBC") || has_only_odbc) {
+      if (has_integrated_security()) throw unsupported("integrated security is not supported through ODBC");
       settings.transport = db::Transport::Odbc;
       settings.database = expanded(element_.text_at("database"));
-    } else if (equals_ignoring_case(element_.text_at("type"), "GENERIC")) {
+    } else if (equals_ignoring_case(type, "GENERIC")) {
       settings.jdbc_driver = expanded(attribute("CUSTOM_DRIVER_CLASS"));
       apply_jdbc_url(settings, expanded(attribute("CUSTOM_URL")));
+      if (settings.transport == db::Transport::Jdbc && dialect() != Product::Generic) settings.product = dialect();
     } else {
       read_address(settings);
     }
-    read_options(settings);
+    // They win over those in a URL.
+    for (const auto& [name, value] : options()) settings.set_option(name, value);
     return settings;
   }
 
@@ -117,6 +101,14 @@ class Definition {
     return value;
   }
 
+  // Whose SQL a generic connection speaks.
+  Product dialect() const { return product_of(attribute("DATABASE_DIALECT_ID")); }
+
+  bool has_integrated_security() const {
+    return product_of(element_.text_at("type")) == Product::SqlServer &&
+           is_yes(attribute("MSSQLUseIntegratedSecurity"));
+  }
+
   void read_manners(db::Settings& settings) const {
     settings.connect_sql = variables_.expand(attribute("SQL_CONNECT"));
     settings.preferred_schema = expanded(attribute("PREFERRED_SCHEMA_NAME"));
@@ -126,36 +118,43 @@ class Definition {
     if (is_yes(attribute("FORCE_IDENTIFIERS_TO_LOWERCASE"))) settings.forced_case = db::LetterCase::Lower;
     settings.has_booleans = is_yes(attribute("SUPPORTS_BOOLEAN_DATA_TYPE"));
     settings.has_timestamps = is_yes(attribute("SUPPORTS_TIMESTAMP_DATA_TYPE"));
+    settings.has_strict_numbers = is_yes(attribute("STRICT_NUMBER_38_INTERPRETATION"));
     if (settings.product != Product::SqlServer) return;
     if (is_yes(attribute("MSSQL_DOUBLE_DECIMAL_SEPARATOR"))) settings.schema_separator = "..";
-    if (is_yes(attribute("MSSQLUseIntegratedSecurity"))) throw unsupported("integrated security is not supported");
   }
 
   void read_address(db::Settings& settings) const {
-    settings.transport = usual_transport(settings.product);
+    settings.transport = has_integrated_security() ? db::Transport::Jdbc : usual_transport(settings.product);
     settings.database = expanded(element_.text_at("database"));
     if (settings.product == Product::Sqlite) return apply_jdbc_url(settings, "jdbc:sqlite:" + settings.database);
     settings.host = trimmed(expanded(element_.text_at("server")));
     settings.port =
         trimmed(expanded(attribute("PORT_NUMBER").empty() ? element_.text_at("port") : attribute("PORT_NUMBER")));
     if (settings.port == "-1") settings.port.clear();
+    set_jdbc_url(settings, element_.text_at("type"),
+                 {element_.text_at("access"), expanded(element_.text_at("servername")),
+                  expanded(attribute("warehouse")), has_integrated_security()});
     // Kettle pastes the name into a URL, so people put options behind it.
-    const size_t options = settings.database.find(settings.product == Product::SqlServer ? ';' : '?');
-    if (options == std::string::npos) return;
-    const std::string rest = settings.database.substr(options);
-    settings.database.resize(options);
+    const size_t start = settings.database.find(settings.product == Product::SqlServer ? ';' : '?');
+    if (start == std::string::npos) return;
+    const std::string rest = settings.database.substr(start);
+    settings.database.resize(start);
     apply_url_options(settings, rest);
   }
 
-  // A connection keeps the options of every type that it ever had.
-  void read_options(db::Settings& settings) const {
+  // A connection keeps the options of every type that it ever had. Those of a kindred type count for a native driver.
+  std::map<std::string, std::string> options(bool of_own_type = false) const {
     constexpr std::string_view prefix = "EXTRA_OPTION_";
+    const std::string& own = element_.text_at("type");
+    std::map<std::string, std::string> found;
     for (const auto& [code, value] : attributes_) {
       const size_t dot = code.find('.');
       if (!code.starts_with(prefix) || dot == std::string::npos || value == "><EMPTY><") continue;
-      if (product_of(code.substr(prefix.size(), dot - prefix.size())) != product_of(element_.text_at("type"))) continue;
-      settings.set_option(code.substr(dot + 1), variables_.expand(value));
+      const std::string type = code.substr(prefix.size(), dot - prefix.size());
+      if (of_own_type ? equals_ignoring_case(type, own) : product_of(type) == product_of(own))
+        found[code.substr(dot + 1)] = variables_.expand(value);
     }
+    return found;
   }
 
   void read_jndi(db::Settings& settings) const {
@@ -170,7 +169,9 @@ class Definition {
     settings.user = expanded(entries.get(name + "/user"));
     settings.password = password_from(entries.get(name + "/password"), variables_);
     settings.jdbc_driver = entries.get(name + "/driver");
+    const Product declared = settings.product;
     apply_jdbc_url(settings, expanded(entries.get(name + "/url")));
+    if (settings.product == Product::Generic && settings.transport == db::Transport::Jdbc) settings.product = declared;
   }
 
   const XmlElement& element_;
@@ -182,6 +183,7 @@ db::Settings settings_of(const XmlElement& element, const DocumentRun& run, cons
   try {
     db::Settings settings = Definition(element, variables).settings();
     settings.values = run.resources().values;
+    choose_transport(settings, [&](std::string_view name) { return variables.get(name); });
     if (settings.transport == db::Transport::Sqlite && settings.database != ":memory:") {
       if (settings.database.empty()) throw invalid("it names no file");
       settings.database = local_path(settings.database, run.resources().path_maps);

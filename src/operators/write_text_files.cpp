@@ -1,5 +1,6 @@
 #include "operators/write_text_files.hpp"
 
+#include "engine/receipts.hpp"
 #include "engine/rejects.hpp"
 #include "operators/shape.hpp"
 #include "operators/text_file_set.hpp"
@@ -21,7 +22,7 @@ struct PieceHead {
   std::optional<delimited::WrittenRows::Cell> bare_line_break;
 };
 
-class WriteText final : public WritingStage, public Shaped, public PieceWriter {
+class WriteText final : public WritingStage, public Shaped, public PieceWriter, public DurableStage {
  public:
   WriteText(TextOutput output, std::string step)
       : output_(std::move(output)),
@@ -44,6 +45,7 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter {
   }
 
   void run(Ports& ports) override {
+    file_system_ = &ports.run().files;
     if (take_) return for_each_batch(ports, [this](const Prepared& prepared) { give_piece(prepared.rows); });
     TextFileLayout layout = static_cast<const TextFileLayout&>(output_);
     if (output_.complete) output_.complete(ports, layout);
@@ -67,6 +69,12 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter {
       files.write({*std::move(piece), {sizeof head, size}});
     }
     files.finish();
+  }
+
+  // Only an append is in its place at once.
+  bool secure_rows() override {
+    return can_join() && output_.files.mode.append && output_.compression == TextFileLayout::Compression::None &&
+           std::ranges::count(file_system_->written(), output_.files.path({}, 0)) > 0;
   }
 
   bool can_redirect() const override { return can_join() && !output_.files.mode.append; }
@@ -149,6 +157,7 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter {
   const TextEncoder encoder_;
   const std::string step_;
   const size_t rows_at_once_;
+  const FileSystem* file_system_ = nullptr;
   uint64_t rows_written_ = 0;
   bool has_warned_ = false;
 };

@@ -6,6 +6,7 @@
 #include "data/value_text.hpp"
 #include "engine/execution.hpp"
 #include "engine/plan_passes.hpp"
+#include "engine/receipts.hpp"
 #include "expr/fields.hpp"
 #include "operators/hops.hpp"
 #include "runner/exchange.hpp"
@@ -97,6 +98,7 @@ Preview preview(const Session& session, const Request& request, const PreviewCho
   document.finish();
   result.errors = document.problems();
   if (!result.errors.empty()) return result;
+  AcknowledgingStage::withhold_all(document.plan());
   const std::optional<Error> error = Execution(document.plan()).run(stop);
   // What fails after the rows that are shown was only read ahead.
   if (error && !result.has_more) result.errors.push_back(*error);

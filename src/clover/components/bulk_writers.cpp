@@ -25,7 +25,7 @@ struct Options : ColumnOptions {
     set.add("database", &Options::database)
         .tag("database")
         .tag("tnsname")
-        .doc("The database. For Oracle, DB2 and Informix, an ODBC data source.");
+        .doc("The database. For Oracle, DB2 and Informix it may also be an ODBC data source.");
     set.add("owner", &Options::owner).doc("Schema of the table.");
     set.add("table", &Options::table).tag("table").tag("dbTable").tag("view").doc("Name of the table.");
     set.add("mode", &Options::mode).tag("append").tag("loadMode").doc("replace and truncate replace the table's rows.");
@@ -73,18 +73,17 @@ void bind(const Options& options, NodeContext& node) {
   const auto either = [&](const std::string& own, std::string_view parameter) {
     return own.empty() ? options.parameter(parameter) : own;
   };
-  const bool has_client = Kind == Product::MySql || Kind == Product::PostgreSql || Kind == Product::SqlServer;
   db::Settings settings{node.id(),
                         Kind,
-                        has_client ? usual_transport(Kind) : db::Transport::Odbc,
+                        {},
                         either(options.host, "serverName"),
                         either(options.port, "port"),
                         options.database,
                         either(options.user, "userName"),
                         either(options.password, "password")};
   settings.sends_untyped = true;
-  if (Kind == Product::SqlServer && settings.host.empty()) settings.host = "localhost";
-  const Link link = options.connection.empty() ? link_with(node, settings) : link_to(node, options.connection);
+  const Link link = options.connection.empty() ? link_with(node, loader_settings(node.graph(), settings))
+                                               : link_to(node, options.connection);
   const int64_t most_errors = parse_integer(options.parameter("maxErrors")).value_or(options.most_errors);
   WritingStep writer{{.link = link, .input = node.input().stream, .tolerates_errors = most_errors != 0},
                      table_name(options.table, Kind)};
@@ -112,12 +111,12 @@ const Component postgresql =
     writer<Product::PostgreSql>("POSTGRESQL_DATA_WRITER", "Loads records into a table of PostgreSQL.");
 const Component sql_server = writer<Product::SqlServer>(
     "MS_SQL_DATA_WRITER", "Inserts records into a table of SQL Server. Never run against SQL Server.");
-const Component oracle = writer<Product::Oracle>(
-    "ORACLE_DATA_WRITER", "Inserts records into a table of Oracle, through ODBC. Never run against Oracle.");
-const Component db2 = writer<Product::Db2>("DB2_DATA_WRITER",
-                                           "Inserts records into a table of DB2, through ODBC. Never run against DB2.");
-const Component informix = writer<Product::Generic>(
-    "INFORMIX_DATA_WRITER", "Inserts records into a table of Informix, through ODBC. Never run against Informix.");
+const Component oracle =
+    writer<Product::Oracle>("ORACLE_DATA_WRITER", "Inserts records into a table of Oracle. Never run against Oracle.");
+const Component db2 =
+    writer<Product::Db2>("DB2_DATA_WRITER", "Inserts records into a table of DB2. Never run against DB2.");
+const Component informix = writer<Product::Informix>(
+    "INFORMIX_DATA_WRITER", "Inserts records into a table of Informix. Never run against Informix.");
 
 }  // namespace
 }  // namespace samovar::clover

@@ -113,8 +113,12 @@ Stream call(const Options& options, NodeContext& node, WritingStep& step, const 
       throw unsupported("OUT parameters are not supported together with rows or with constant arguments");
     for (const std::string& field : key_parts(options.result_fields))
       added.push_back(field_out(replace_all(field, "$", "")));
-    const std::string text = sql.substr(sql.find_first_not_of("{ \n\t"),
-                                        sql.find_last_not_of("} \n\t") + 1 - sql.find_first_not_of("{ \n\t"));
+    const bool keeps_braces =
+        step.link.settings().transport == db::Transport::Jdbc && product != db::Product::PostgreSql;
+    const std::string text = keeps_braces
+                                 ? sql
+                                 : sql.substr(sql.find_first_not_of("{ \n\t"),
+                                              sql.find_last_not_of("} \n\t") + 1 - sql.find_first_not_of("{ \n\t"));
     std::vector<ColumnIndex> all(step.values.fields.size());
     std::iota(all.begin(), all.end(), 0);
     if (added.empty()) return run_statements(node, step, {.parts = {{text, all}}, .commits_each = true});

@@ -73,30 +73,33 @@ struct DumpOptions {
         .tag("database")
         .tag("tnsname")
         .required()
-        .doc("The database, or for Oracle the ODBC data source.");
+        .doc("The database, or for Oracle a TNS name or an ODBC data source.");
     set.add("sqlQuery", &DumpOptions::sql).required().doc("The query.");
     set.add("outputFile", &DumpOptions::file).doc("Not supported. Connect a writer instead.");
   }
 };
 
-template <db::Product Product, db::Transport Transport>
+template <db::Product Product>
 void bind_dump(const DumpOptions& options, NodeContext& node) {
   if (!options.file.empty())
     throw unsupported("writing the rows to a file is not supported").at({.option = "outputFile"});
   read(node,
-       link_with(node, {node.id(), Product, Transport, options.host, options.port, options.database, options.user,
-                        options.password}),
+       link_with(
+           node,
+           loader_settings(
+               node.graph(),
+               {node.id(), Product, {}, options.host, options.port, options.database, options.user, options.password})),
        {options.sql}, DataPolicy::Strict);
 }
 
 const Component input =
     define_component("DB_INPUT_TABLE", bind).ports(1, ComponentType::any_number).doc("Reads the rows of a query.");
-const Component mysql = define_component("MYSQL_DATA_READER", bind_dump<db::Product::MySql, db::Transport::Libmariadb>)
+const Component mysql = define_component("MYSQL_DATA_READER", bind_dump<db::Product::MySql>)
                             .ports(0, 1)
                             .doc("Reads the rows of a query from MySQL.");
-const Component oracle = define_component("ORACLE_DATA_READER", bind_dump<db::Product::Oracle, db::Transport::Odbc>)
+const Component oracle = define_component("ORACLE_DATA_READER", bind_dump<db::Product::Oracle>)
                              .ports(0, 1)
-                             .doc("Reads the rows of a query from Oracle, through ODBC. Never run against Oracle.");
+                             .doc("Reads the rows of a query from Oracle. Never run against Oracle.");
 
 }  // namespace
 }  // namespace samovar::clover

@@ -47,6 +47,9 @@ std::string source_of(const Settings& settings, ObjectKind kind) {
 }  // namespace
 
 std::vector<TableName> list_objects(Connection& connection, ObjectKind kind, const std::string& schema) {
+  // In the order of ObjectKind.
+  static constexpr std::array kinds{"CATALOGUE", "SCHEMA", "TABLE", "VIEW", "PROCEDURE", "SYNONYM"};
+  if (auto names = connection.list(kinds.at(static_cast<size_t>(kind)), {schema})) return *std::move(names);
   const Product product = connection.settings().product;
   const std::string source = source_of(connection.settings(), kind);
   if (source.empty()) return {};
@@ -71,6 +74,11 @@ std::vector<TableName> list_objects(Connection& connection, ObjectKind kind, con
 }
 
 std::vector<std::string> primary_key_of(Connection& connection, const TableName& table) {
+  std::vector<std::string> columns;
+  if (const auto names = connection.list("KEY", table)) {
+    for (const TableName& name : *names) columns.push_back(name.table);
+    return columns;
+  }
   const Product product = connection.settings().product;
   Rows parameters = Rows().with(constant_text(table.table));
   std::string sql = "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk";
@@ -87,7 +95,6 @@ std::vector<std::string> primary_key_of(Connection& connection, const TableName&
                                        "= ? ORDER BY ordinal_position";
   }
   const Rows rows = query(connection, sql, parameters);
-  std::vector<std::string> columns;
   columns.reserve(rows.batch.rows);
   for (size_t row = 0; row < rows.batch.rows; ++row) columns.push_back(rows.text(row, 0));
   return columns;

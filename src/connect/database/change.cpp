@@ -29,6 +29,14 @@ bool uses_counter(const Target& target, const std::vector<Assignment>& assignmen
   });
 }
 
+const std::string& counter_of(const Target& target) {
+  const Columns& columns = target.table.columns;
+  const std::set<size_t>& generated = target.facts.generated;
+  const auto found = std::ranges::find_if(
+      generated, [&](size_t i) { return i < columns.size() && is_numeric(columns[i].field.type); });
+  return columns.at(found == generated.end() ? 0 : *found).field.name;
+}
+
 }  // namespace
 
 void Refusals::add(const Refusals& of_part, std::span<const RowIndex> rows) {
@@ -83,6 +91,9 @@ Change Change::insert(const Target& target, const std::vector<Assignment>& assig
     change.way_ = Way::EachRun;
     change.statement_.wants_keys = true;
     if (!key_column->empty()) change.statement_.key_column = target.quoted_column(*key_column);
+    // Unless it is told a column, Oracle's driver gives the address of the row.
+    if (key_column->empty() && settings.product == Product::Oracle)
+      change.statement_.key_column = target.quoted_column(counter_of(target));
   } else if (!target.facts.has_side_effects && dialect_of(settings.product).most_parameters >= marks.size()) {
     const bool can_load = settings.transport == Transport::Libpq || settings.transport == Transport::Libmariadb;
     if (can_load && duplicates != Duplicates::Replace && settings.product != Product::Redshift)
@@ -138,18 +149,20 @@ std::vector<int64_t> Change::apply(Connection& connection, const Batch& values, 
 
 void Change::apply_all(Connection& connection, const Batch& values, Refusals& refusals) {
   const TableFacts& facts = target_->facts;
-  const bool has_savepoints = !connection.dialect().savepoint.empty();
+  // Hive has no transactions, and starts a job for each statement. One statement stores all its rows or none.
+  const bool is_one_statement = target_->settings.product == Product::Hive && way_ == Way::ManyValues;
+  const bool can_undo_part = connection.has_savepoints() || is_one_statement;
   const bool can_repeat =
-      has_savepoints && !facts.has_side_effects && !(is_insert_ && uses_counter(*target_, assignments_, values));
-  if (way_ == Way::EachRun || values.rows < fewest_at_once || !facts.can_undo ||
-      (refusals.are_tolerated && !can_repeat)) {
+      can_undo_part && !facts.has_side_effects && !(is_insert_ && uses_counter(*target_, assignments_, values));
+  const size_t fewest = is_one_statement ? 2 : fewest_at_once;
+  if (way_ == Way::EachRun || values.rows < fewest || !facts.can_undo || (refusals.are_tolerated && !can_repeat))
     return apply_each(connection, values, refusals);
-  }
-  if (!has_savepoints) return apply_at_once(connection, values);
-  if (!attempt(connection, [&] { apply_at_once(connection, values); })) return;
+  if (!can_undo_part) return apply_at_once(connection, values);
+  const bool fits = !is_one_statement || values.rows <= std::max(most_in_statement(values), fewest);
+  if (fits && !attempt(connection, [&] { apply_at_once(connection, values); })) return;
 
   constexpr size_t parts = 8;
-  const size_t step = std::max((values.rows + parts - 1) / parts, fewest_at_once - 1);
+  const size_t step = std::max((values.rows + parts - 1) / parts, fewest - 1);
   const size_t errors_before = refusals.errors.all().size();
   const Way failed_way = way_;
   for (size_t first = 0; first < values.rows && !refusals.end_work(); first += step) {
@@ -160,7 +173,7 @@ void Change::apply_all(Connection& connection, const Batch& values, Refusals& re
     refusals.add(of_part, rows);
   }
   // No row is to blame, so the way itself is not allowed here.
-  if (refusals.errors.all().size() == errors_before && way_ == failed_way) {
+  if (fits && refusals.errors.all().size() == errors_before && way_ == failed_way) {
     way_ = way_ == Way::Load ? Way::ManyValues : way_ == Way::AllRuns ? Way::EachRun : Way::AllRuns;
   }
 }
@@ -193,14 +206,20 @@ void Change::load(Connection& connection, const Batch& values) const {
   connection.load(target_->table.name, column_list_, text);
 }
 
+size_t Change::most_in_statement(const Batch& values) const {
+  const Product product = target_->settings.product;
+  const size_t most_bytes = size_t{512} << (product == Product::Hive ? 12 : 10);
+  return std::min(dialect_of(product).most_parameters / assignments_.size(),
+                  1 + (most_bytes * values.rows / (values.value_bytes() + 1)));
+}
+
 void Change::insert_many(Connection& connection, const Batch& values) const {
-  constexpr size_t most_bytes = size_t{512} << 10;
   const Batch parameters = each_.parameters(values);
-  const size_t most_rows = std::min(connection.dialect().most_parameters / assignments_.size(),
-                                    1 + (most_bytes * values.rows / (parameters.value_bytes() + 1)));
+  const size_t most_rows = most_in_statement(parameters);
   // Powers of two, so that few statements are prepared.
   for (size_t first = 0; first < values.rows;) {
-    const size_t left = values.rows - first, rows = std::bit_floor(std::min(most_rows, left));
+    const size_t left = values.rows - first;
+    const size_t rows = target_->settings.product == Product::Hive ? left : std::bit_floor(std::min(most_rows, left));
     std::string sql = insert_start_;
     for (size_t row = 1; row < rows; ++row) sql += ", " + value_list_;
     connection.run_all(each_.statement(sql + insert_end_, rows), parameters.slice(first, left / rows * rows));

@@ -54,6 +54,7 @@ class Change {
   void apply_each(Connection& connection, const Batch& values, Refusals& refusals);
   void apply_at_once(Connection& connection, const Batch& values) const;
   void load(Connection& connection, const Batch& values) const;
+  size_t most_in_statement(const Batch& values) const;
   void insert_many(Connection& connection, const Batch& values) const;
   void add_culprit(RowError& error, const Batch& values) const;
 

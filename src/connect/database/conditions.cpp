@@ -60,8 +60,7 @@ Target::Target(Connection& connection, const TableName& table_name, Schema value
 
 std::string Target::quoted_column(std::string_view column_name) const {
   const std::string& actual = column(column_name).field.name;
-  // Nobody knows how an unknown product quotes, so its names are quoted only where they must be.
-  return settings.product == Product::Generic ? quoted(settings, actual) : always_quoted(settings, actual);
+  return dialect_of(settings.product).has_sure_quotes ? always_quoted(settings, actual) : quoted(settings, actual);
 }
 
 bool Target::compares_exactly(const Condition& condition) const {

@@ -5,21 +5,25 @@
 #include <utility>
 
 #include "base/strings.hpp"
+#include "connect/database/jdbc_drivers.hpp"
 #include "connect/database/sql_text.hpp"
 
 namespace samovar::db {
 
 void require_transport(const Settings& settings) {
   if (settings.transport != Transport::Jdbc) return;
-  throw unsupported(
-      "connection \"{}\": its database needs a JDBC driver, which is not supported. Use ODBC access instead",
-      settings.name);
+  try {
+    require_driver(settings);
+  } catch (Error& error) {
+    error.message = fmt::format("connection \"{}\": {}", settings.name, error.message);
+    throw;
+  }
 }
 
 std::unique_ptr<Connection> Connection::open(const Settings& settings) {
   require_transport(settings);
   // In the order of Transport.
-  static constexpr std::array openers{open_postgresql, open_mariadb, open_sqlite, open_odbc};
+  static constexpr std::array openers{open_postgresql, open_mariadb, open_sqlite, open_odbc, open_jdbc};
   std::unique_ptr<Connection> connection = openers.at(static_cast<size_t>(settings.transport))(settings);
   connection->start_session();
   return connection;
@@ -41,7 +45,7 @@ Error Connection::failure(ErrorKind kind, std::string_view message) const {
 
 void Connection::check(const Statement& statement) const {
   if (is_broken_) throw failure(ErrorKind::Environment, "it was lost");
-  if (statement.parameters.empty() || statement.rows_per_run > 1) return;
+  if (statement.parameters.empty() || statement.rows_per_run > 1 || !statement.arguments.empty()) return;
   const size_t marks = count_placeholders(statement.sql, settings_->product), values = statement.parameters.size();
   if (marks != values) throw failure(ErrorKind::Invalid, fmt::format("the SQL has {} ? for {} values", marks, values));
 }
@@ -85,7 +89,7 @@ void Connection::load(const std::string& /*table*/, const std::string& /*columns
 }
 
 void Connection::load_file(const std::string& /*sql*/, ByteSource& /*file*/) {
-  throw failure(ErrorKind::Unsupported, "only a native connection to MySQL can send a file");
+  throw failure(ErrorKind::Unsupported, "ODBC cannot send a file");
 }
 
 void Connection::begin() {
@@ -99,6 +103,16 @@ void Connection::commit() {
 
 void Connection::rollback() {
   if (std::exchange(in_transaction_, false)) do_end(false);
+}
+
+void Connection::savepoint(SavepointStep step, const std::string& name) {
+  const std::array patterns{dialect().savepoint, dialect().undo, dialect().release};
+  const std::string_view pattern = patterns.at(static_cast<size_t>(step));
+  if (!pattern.empty()) execute(fmt::format(fmt::runtime(pattern), name));
+}
+
+std::optional<std::vector<TableName>> Connection::list(std::string_view /*kind*/, const TableName& /*within*/) {
+  return std::nullopt;
 }
 
 bool Connection::reset() {

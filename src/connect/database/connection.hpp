@@ -47,6 +47,13 @@ class Connection {
   void commit();
   void rollback();
   bool in_transaction() const { return in_transaction_; }
+  // Within a transaction. Where there are no savepoints, nothing happens.
+  enum class SavepointStep { Save, Undo, Release };
+  virtual bool has_savepoints() const { return !dialect().savepoint.empty(); }
+  virtual void savepoint(SavepointStep step, const std::string& name);
+
+  // Objects or columns of a kind that Catalogue.java names. Nothing if the transport leaves that to SQL.
+  virtual std::optional<std::vector<TableName>> list(std::string_view kind, const TableName& within);
 
   // From any thread: makes a call that waits fail. The connection may be unusable afterwards.
   virtual void interrupt() = 0;
@@ -83,6 +90,10 @@ std::unique_ptr<Connection> open_postgresql(const Settings& settings);
 std::unique_ptr<Connection> open_mariadb(const Settings& settings);
 std::unique_ptr<Connection> open_sqlite(const Settings& settings);
 std::unique_ptr<Connection> open_odbc(const Settings& settings);
+std::unique_ptr<Connection> open_jdbc(const Settings& settings);
+
+// Whether this is a connection string, or a data source that unixODBC knows.
+bool is_odbc_source(const std::string& name);
 
 // Throws if no transport can serve these settings. Opens nothing.
 void require_transport(const Settings& settings);

@@ -30,6 +30,9 @@ std::string text_type(Product product, int length) {
       return length == 1 ? "CHAR(1)" : length > 2000 ? "CLOB" : fmt::format("VARCHAR2({})", length < 1 ? 2000 : length);
     case Hive:
       return "STRING";
+    case H2:
+    case Snowflake:
+      return length < 1 || length >= unlimited ? "VARCHAR" : sized;
     default:
       return length < 1 || length > 32'000 ? "VARCHAR(32000)" : sized;
   }
@@ -60,23 +63,31 @@ std::string usual_type(const Settings& settings, const Field& field) {
   }
   if (is_temporal(field.type)) {
     if (product == Oracle && field.type == Type::Date) return "DATE";
-    return product == MySql || product == Sqlite || product == SqlServer ? "DATETIME" : "TIMESTAMP";
+    if (product == Informix) return "DATETIME YEAR TO FRACTION(5)";
+    return product == MySql || product == Sqlite || product == SqlServer || product == Sybase ? "DATETIME"
+                                                                                              : "TIMESTAMP";
   }
   if (field.type != Type::Binary) return text_type(product, field.format.length);
-  return is_postgresql(product) ? "BYTEA"
-         : product == MySql     ? "LONGBLOB"
-         : product == SqlServer ? "VARBINARY(MAX)"
-                                : "BLOB";
+  return is_postgresql(product)                    ? "BYTEA"
+         : product == MySql                        ? "LONGBLOB"
+         : product == SqlServer                    ? "VARBINARY(MAX)"
+         : product == Hive || product == Snowflake ? "BINARY"
+         : product == Vertica                      ? "LONG VARBINARY"
+                                                   : "BLOB";
 }
 
 std::string lossless_number_type(Product product, const Field& field) {
   const int length = field.format.length, precision = field.format.precision;
-  if (field.type == Type::Integer) return product == Sqlite || product == Oracle ? "INTEGER" : "BIGINT";
+  if (field.type == Type::Integer) return product == Sqlite ? "INTEGER" : product == Oracle ? "NUMBER(38)" : "BIGINT";
   if (product == Sqlite) return field.type == Type::Number ? "REAL" : "DECIMAL_TEXT";
   if (length > 0 && precision >= 0 && precision <= length) return fmt::format("DECIMAL({}, {})", length, precision);
   if (field.type == Type::Number) return product == Hive ? "DOUBLE" : "DOUBLE PRECISION";
-  if (product == PostgreSql || product == Oracle) return "NUMERIC";
-  return product == MySql ? "DECIMAL(65, 30)" : product == Db2 ? "DECFLOAT" : "DECIMAL(38, 12)";
+  // Oracle's NUMERIC has no fraction.
+  if (product == PostgreSql || product == Oracle) return product == Oracle ? "NUMBER" : "NUMERIC";
+  return product == MySql                          ? "DECIMAL(65, 30)"
+         : product == Db2 || product == H2         ? "DECFLOAT"
+         : product == Derby || product == Informix ? "DECIMAL(31, 12)"
+                                                   : "DECIMAL(38, 12)";
 }
 
 std::string lossless_type(const Settings& settings, Field field, bool is_indexed) {
@@ -84,6 +95,8 @@ std::string lossless_type(const Settings& settings, Field field, bool is_indexed
   if (is_numeric(field.type)) return lossless_number_type(product, field);
   if (is_temporal(field.type)) {
     if (product == Sqlite && field.type == Type::Date) return "DATETIME";
+    if (product == Informix) return usual_type(settings, field);
+    if (product == Sybase) return "BIGDATETIME";
     return product == MySql ? "DATETIME(6)" : product == SqlServer ? "DATETIME2" : "TIMESTAMP";
   }
   if (field.type == Type::Boolean && settings.has_booleans && product == Sqlite) return "BOOLEAN";

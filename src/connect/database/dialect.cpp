@@ -35,10 +35,24 @@ bool is_well_quoted(Product product, std::string_view name) {
   return tokens.size() % 2 == 1 && std::ranges::count(tokens, Token::Kind::QuotedName, &Token::kind) > 0;
 }
 
+// Two quotes would be two strings, and the server replaces ${NAME} anywhere in a statement.
+std::string hive_string(std::string_view text) {
+  std::string literal = "'";
+  for (const char c : text) {
+    if (c == '$' || c == ';' || static_cast<uint8_t>(c) < ' ') {
+      literal += fmt::format("\\u{:04x}", static_cast<int>(c));
+      continue;
+    }
+    if (c == '\'' || c == '\\') literal += '\\';
+    literal += c;
+  }
+  return literal + "'";
+}
+
 }  // namespace
 
 const Dialect& dialect_of(Product product) {
-  static constexpr Dialect generic{.savepoint = "", .undo = "", .release = ""},
+  static constexpr Dialect generic{.savepoint = "", .undo = "", .release = "", .has_sure_quotes = false},
       postgresql{.folds_to = LetterCase::Lower,
                  .has_dollar_quotes = true,
                  .truncate_commits = false,
@@ -85,9 +99,40 @@ const Dialect& dialect_of(Product product) {
           .savepoint = "SAVEPOINT {0} ON ROLLBACK RETAIN CURSORS",
           .most_parameters = 2000,
           .is_null = "CAST(? AS VARCHAR(256)) IS NULL"},
-      hive{.quote = '`', .has_backslash_escapes = true, .savepoint = "", .undo = "", .release = ""};
+      hive{.quote = '`',
+           .has_backslash_escapes = true,
+           .savepoint = "",
+           .undo = "",
+           .release = "",
+           .most_parameters = 100'000,
+           .has_limit = true};
+  // The others get their savepoints from JDBC.
+  static constexpr auto other = [](LetterCase folds_to, std::string_view next_value, bool has_sure_quotes = true) {
+    Dialect dialect = generic;
+    dialect.folds_to = folds_to;
+    dialect.next_value = next_value;
+    dialect.has_sure_quotes = has_sure_quotes;
+    return dialect;
+  };
+  static constexpr auto embedded = [](std::string_view next_value, std::string_view is_null) {
+    Dialect dialect = other(LetterCase::Upper, next_value);
+    dialect.truncate = db2.truncate;
+    dialect.truncate_commits = false;
+    dialect.is_null = is_null;
+    return dialect;
+  };
+  static constexpr Dialect h2 = embedded("SELECT NEXT VALUE FOR {0}", generic.is_null),
+                           hsqldb = embedded("VALUES (NEXT VALUE FOR {0})", db2.is_null),
+                           derby = embedded(hsqldb.next_value, db2.is_null),
+                           informix =
+                               other(LetterCase::Kept, "SELECT {0}.nextval FROM systables WHERE tabid = 1", false),
+                           vertica = other(LetterCase::Kept, "SELECT {0}.nextval"),
+                           snowflake = other(LetterCase::Upper, vertica.next_value),
+                           netezza = other(LetterCase::Upper, h2.next_value);
   // In the order of Product.
-  static constexpr std::array all{&generic, &postgresql, &redshift, &mysql, &sqlite, &sql_server, &oracle, &db2, &hive};
+  static constexpr std::array all{&generic,  &postgresql, &redshift, &mysql,     &sqlite, &sql_server,
+                                  &oracle,   &db2,        &hive,     &h2,        &hsqldb, &derby,
+                                  &informix, &generic,    &vertica,  &snowflake, &netezza};
   return *all.at(static_cast<size_t>(product));
 }
 
@@ -113,7 +158,21 @@ std::string quoted(const Settings& settings, const TableName& name) {
   return (schema.empty() ? "" : quoted(settings, schema) + settings.schema_separator) + quoted(settings, name.table);
 }
 
+std::string unquoted(const Settings& settings, std::string_view name) {
+  const Token last = tokenize(name, settings.product).back();
+  if (last.kind != Token::Kind::QuotedName) return std::string(last.text);
+  const std::string quote(1, last.text.back());
+  return replace_all(last.text.substr(1, last.text.size() - 2), quote + quote, quote);
+}
+
+std::string stored_name(const Settings& settings, std::string_view name) {
+  const std::string bare = unquoted(settings, name);
+  return name.ends_with(dialect_of(settings.product).quote) ? bare
+                                                            : in_case(bare, dialect_of(settings.product).folds_to);
+}
+
 std::string string_literal(const Settings& settings, std::string_view text) {
+  if (settings.product == Product::Hive) return hive_string(text);
   const std::string body = replace_all(text, "'", "''");
   return "'" + (dialect_of(settings.product).has_backslash_escapes ? replace_all(body, "\\", "\\\\") : body) + "'";
 }

@@ -19,6 +19,7 @@ struct Dialect {
   size_t most_parameters = 0;  // In an INSERT of several rows.
   bool has_limit = false;
   std::string_view is_null = "? IS NULL";
+  bool has_sure_quotes = true;  // Otherwise a setting of the server decides whether they make a name or a string.
 };
 
 const Dialect& dialect_of(Product product);
@@ -34,6 +35,10 @@ std::string quoted(const Settings& settings, std::string_view name);
 std::string quoted(const Settings& settings, const TableName& name);
 // A name exactly as the catalogue spells it.
 std::string always_quoted(const Settings& settings, std::string_view name);
+// The last part of a quoted name, without its quotes.
+std::string unquoted(const Settings& settings, std::string_view name);
+// The same as the catalogue spells it, so in the server's case if it had none.
+std::string stored_name(const Settings& settings, std::string_view name);
 // For files of SQL, and for the scripts whose authors ask for values to be pasted in.
 std::string string_literal(const Settings& settings, std::string_view text);
 

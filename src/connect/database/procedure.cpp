@@ -27,10 +27,14 @@ Procedure::Procedure(const Settings& settings, std::string name, std::optional<F
   using enum Product;
   const Product product = settings.product;
   if (product == PostgreSql || product == Redshift) return;
-  if (product == SqlServer || (product == MySql && !result_)) {
+  if (settings.transport == Transport::Jdbc && product != MySql) {
+    parts_ = {for_jdbc()};
+  } else if (product == SqlServer || (product == MySql && !result_)) {
     parts_ = with_variables(product);
   } else if (returned_.size() > (result_ ? 1 : 0)) {
-    throw unsupported("connection \"{}\": OUT arguments are not supported for its database", settings.name);
+    throw unsupported(
+        "connection \"{}\": OUT arguments are not supported for its database in this way. Use its JDBC driver",
+        settings.name);
   } else if (result_) {
     parts_ = {with_given(product == Oracle ? "SELECT {}({}) FROM dual"
                          : product == Db2  ? "VALUES {}({})"
@@ -50,6 +54,14 @@ Procedure::Part Procedure::with_given(std::string_view pattern, std::string_view
     if (argument.is_given || !for_others.empty()) marks.emplace_back(argument.is_given ? "?" : for_others);
   }
   part.sql = fmt::format(fmt::runtime(pattern), name_, join(marks, ", "));
+  return part;
+}
+
+Procedure::Part Procedure::for_jdbc() const {
+  Part part = with_given(result_ ? "{{? = call {}({})}}" : "{{call {}({})}}", "?");
+  if (result_) part.arguments.push_back({false, result_->type});
+  for (const auto& [field, is_given, is_returned] : arguments_)
+    part.arguments.push_back({is_given, is_returned ? std::optional(field.type) : std::nullopt});
   return part;
 }
 
@@ -99,7 +111,7 @@ std::vector<Column> Procedure::call(Connection& connection, const Batch& given) 
   if (parts_.empty()) parts_ = for_postgresql(connection);
   Results results;
   for (const Part& part : parts_) {
-    Statement statement{.sql = part.sql, .is_reused = true, .is_guarded = true};
+    Statement statement{.sql = part.sql, .is_reused = true, .is_guarded = true, .arguments = part.arguments};
     Batch values{1};
     for (const ColumnIndex value : part.values) {
       statement.parameters.emplace_back(given_[value], connection.settings());

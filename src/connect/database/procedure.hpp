@@ -23,8 +23,10 @@ class Procedure {
   struct Part {
     std::string sql;
     std::vector<ColumnIndex> values;
+    std::vector<Statement::Argument> arguments;
   };
 
+  Part for_jdbc() const;
   std::vector<Part> for_postgresql(Connection& connection) const;
   std::vector<Part> with_variables(Product product) const;
   Part with_given(std::string_view pattern, std::string_view for_others) const;

@@ -13,10 +13,6 @@ Statement statement_of(const Connection& connection, const std::string& sql, con
   return {sql, parameters_for(parameters.schema, connection.settings())};
 }
 
-void execute_pattern(Connection& connection, std::string_view pattern, const std::string& name) {
-  if (!pattern.empty()) connection.execute(fmt::format(fmt::runtime(pattern), name));
-}
-
 }  // namespace
 
 Rows& Rows::with(Column value) {
@@ -80,19 +76,20 @@ ScriptCounts run_script(Connection& connection, std::string_view script, bool is
 }
 
 std::optional<Error> attempt(Connection& connection, const std::function<void()>& work, const std::string& savepoint) {
-  const Dialect& dialect = connection.dialect();
+  using enum Connection::SavepointStep;
   const bool is_open = connection.in_transaction();
-  if (is_open) execute_pattern(connection, dialect.savepoint, savepoint);
+  if (is_open) connection.savepoint(Save, savepoint);
   std::optional<Error> refusal;
   try {
     work();
   } catch (Error& error) {
-    if (is_open && dialect.savepoint.empty() && dialect.error_ends_transaction) error.kind = ErrorKind::Environment;
+    if (is_open && !connection.has_savepoints() && connection.dialect().error_ends_transaction)
+      error.kind = ErrorKind::Environment;
     if (error.kind != ErrorKind::Invalid) throw;
     refusal = error;
   }
-  if (is_open && refusal) execute_pattern(connection, dialect.undo, savepoint);
-  if (is_open) execute_pattern(connection, dialect.release, savepoint);
+  if (is_open && refusal) connection.savepoint(Undo, savepoint);
+  if (is_open) connection.savepoint(Release, savepoint);
   return refusal;
 }
 
@@ -106,7 +103,7 @@ bool column_exists(Connection& connection, const TableName& name, std::string_vi
 }
 
 void truncate_table(Connection& connection, const TableName& name) {
-  execute_pattern(connection, connection.dialect().truncate, open_table(connection, name).name);
+  connection.execute(fmt::format(fmt::runtime(connection.dialect().truncate), open_table(connection, name).name));
 }
 
 std::vector<int64_t> next_values(Connection& connection, const TableName& sequence, size_t count) {

@@ -1,11 +1,11 @@
 #include "connect/database/settings.hpp"
 
-#include <array>
 #include <charconv>
 #include <filesystem>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "connect/database/jdbc_drivers.hpp"
 
 namespace samovar::db {
 namespace {
@@ -42,7 +42,9 @@ void read_address(Settings& settings, std::string_view& rest) {
     skip(rest, "]");
     if (skip(rest, "\\")) settings.set_option("instance", std::string(take_until(rest, ":/;")));
     settings.port = skip(rest, ":") ? take_until(rest, "/?;,") : "";
-    if (rest.starts_with(',')) throw unsupported("a JDBC URL with several hosts is not supported");
+    // Only a JDBC driver tries several hosts.
+    if (rest.starts_with(',')) settings.transport = Transport::Jdbc;
+    take_until(rest, "/?;");
     skip(rest, "/");
   }
   settings.database = percent_decoded(take_until(rest, "?;"));
@@ -79,12 +81,27 @@ void Settings::set_option(std::string_view option_name, std::string value) {
   options[fold_case(option_name)] = std::move(value);
 }
 
+void Settings::set_property(const std::string& option_name, const std::string& value) {
+  set_option(option_name, jdbc_properties[option_name] = value);
+}
+
+void Settings::set_database(const std::string& other) {
+  const size_t end = std::min(jdbc_url.find('?'), jdbc_url.size()), slash = jdbc_url.rfind('/', end);
+  if (slash != std::string::npos) jdbc_url.replace(slash + 1, end - slash - 1, other);
+  database = other;
+}
+
 std::string Settings::identity() const {
   // A file has one writer at a time, however it is spelled.
   if (transport == Transport::Sqlite)
     return std::filesystem::weakly_canonical(std::filesystem::absolute("." / std::filesystem::path(database)));
   std::vector<std::string> parts{std::to_string(static_cast<int>(transport)), host, port, database, user, password};
-  parts.insert(parts.end(), {jdbc_url, connect_sql, values.zone});
+  parts.insert(parts.end(), {connect_sql, values.zone});
+  if (transport == Transport::Jdbc) {
+    parts.insert(parts.end(),
+                 {jdbc_url, jdbc_driver, std::to_string(isolation), std::to_string(static_cast<int>(product))});
+    parts.insert(parts.end(), java.class_path.begin(), java.class_path.end());
+  }
   for (const auto& [option_name, value] : options) parts.insert(parts.end(), {option_name, value});
   return join(parts, std::string(1, '\0'));
 }
@@ -106,19 +123,6 @@ Transport usual_transport(Product product) {
 }
 
 void apply_jdbc_url(Settings& settings, std::string_view url) {
-  using enum Product;
-  static constexpr auto schemes = std::to_array<std::pair<std::string_view, Product>>({
-      {"postgresql:", PostgreSql},
-      {"redshift:", Redshift},
-      {"mysql:", MySql},
-      {"mariadb:", MySql},
-      {"sqlite:", Sqlite},
-      {"sqlserver:", SqlServer},
-      {"jtds:sqlserver:", SqlServer},
-      {"oracle:", Oracle},
-      {"db2:", Db2},
-      {"hive2:", Hive},
-  });
   std::string_view rest = trimmed(url);
   if (!skip(rest, "jdbc:")) throw invalid("its URL does not start with jdbc:");
   if (skip(rest, "odbc:")) {
@@ -127,16 +131,19 @@ void apply_jdbc_url(Settings& settings, std::string_view url) {
     settings.database = rest;
     return;
   }
-  settings.product = Generic;
-  for (const auto& [scheme, product] : schemes) {
-    if (settings.product == Generic && skip(rest, scheme)) settings.product = product;
-  }
+  settings.jdbc_url = trimmed(url);
+  settings.product = product_of_url(settings.jdbc_url);
   settings.transport = usual_transport(settings.product);
-  if (settings.transport == Transport::Jdbc) {
-    settings.jdbc_url = trimmed(url);
-    return;
+  if (settings.transport == Transport::Jdbc) return;
+  skip(rest, "jtds:");
+  take_until(rest, ":");
+  skip(rest, ":");
+  // Such as mysql:replication://
+  if (settings.product == Product::MySql && !rest.starts_with("//")) {
+    settings.transport = Transport::Jdbc;
+    take_until(rest, "/");
   }
-  if (settings.product == Sqlite) {
+  if (settings.product == Product::Sqlite) {
     settings.database = take_until(rest, "?");
   } else {
     read_address(settings, rest);

@@ -51,7 +51,7 @@ void append_number(std::string& out, T value) {
 Parameter::Parameter(const Field& field, const Settings& settings)
     : type(field.type == Type::Boolean && !settings.has_booleans ? Type::String : field.type),
       precision(field.format.precision),
-      empty_is_null(settings.values.empty_is_null) {
+      empty_is_null(settings.values.empty_is_null || settings.product == Product::Oracle) {
   if (type > Type::Binary)
     throw unsupported("the {} in the field \"{}\" cannot go to a database", type_name(type), field.name);
   if (is_temporal(type)) zone = zone_of(field.format, settings.values);

@@ -40,6 +40,14 @@ struct Statement {
   bool is_guarded = false;  // When a run is refused, the transaction stays usable and keeps the runs before it.
   bool wants_keys = false;  // Of an INSERT: what the database generated for `key_column`, or else for the first column.
   std::string key_column;
+
+  // For a call through JDBC, each placeholder. Those that are given take the parameters. What the others return is the
+  // one row of the result.
+  struct Argument {
+    bool is_given = true;
+    std::optional<Type> returned;
+  };
+  std::vector<Argument> arguments;
 };
 
 }  // namespace samovar::db

@@ -72,21 +72,46 @@ UNION ALL SELECT 'loose', '', '' FROM t
 UNION ALL SELECT 'generated', name, '' FROM sys.columns, t WHERE object_id = id AND is_identity = 1
 UNION ALL SELECT 'rows', '', CAST(SUM(rows) AS varchar(20)) FROM sys.partitions, t WHERE object_id = id AND index_id < 2)";
 
-// The last part of a quoted name, as the catalogue has it.
-std::string unquoted(const Settings& settings, std::string_view name) {
-  const Token last = tokenize(name, settings.product).back();
-  if (last.kind != Token::Kind::QuotedName) return std::string(last.text);
-  const std::string quote(1, last.text.back());
-  return replace_all(last.text.substr(1, last.text.size() - 2), quote + quote, quote);
-}
+// A default of nine letters may be S.NEXTVAL.
+constexpr std::string_view oracle_facts = R"(
+WITH t AS (SELECT owner AS o, table_name AS n, num_rows FROM all_tables
+  WHERE owner = NVL(?, SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')) AND table_name = ?)
+SELECT 'rows', ' ', TO_CHAR(num_rows) FROM t
+UNION ALL SELECT 'effects', ' ', ' ' FROM all_triggers, t WHERE table_owner = o AND table_name = n AND status = 'ENABLED'
+UNION ALL SELECT 'effects', ' ', ' ' FROM t, all_constraints f, all_constraints p WHERE f.owner = o AND f.table_name = n
+  AND p.owner = f.r_owner AND p.constraint_name = f.r_constraint_name AND p.owner = o AND p.table_name = n
+UNION ALL SELECT CASE WHEN i.index_type LIKE 'FUNCTION%' THEN 'loose' ELSE 'unique' END, c.column_name, i.index_name
+  FROM t, all_indexes i, all_ind_columns c WHERE i.table_owner = o AND i.table_name = n AND i.uniqueness = 'UNIQUE'
+  AND c.index_owner = i.owner AND c.index_name = i.index_name
+UNION ALL SELECT 'unique', c.column_name, ' ' || k.constraint_name FROM t, all_constraints k, all_cons_columns c
+  WHERE k.owner = o AND k.table_name = n AND k.constraint_type IN ('P', 'U')
+  AND c.owner = o AND c.constraint_name = k.constraint_name
+UNION ALL SELECT 'generated', column_name, ' ' FROM all_tab_columns, t
+  WHERE owner = o AND table_name = n AND default_length >= 9)";
 
-// For a query in which the schema and the table of MySQL alternate.
-Rows mysql_names(const Settings& settings, const TableName& name, const Table& table, size_t placeholders) {
+constexpr std::string_view h2_facts = R"(
+SELECT CASE WHEN table_type = 'BASE TABLE' THEN 'rows' ELSE 'effects' END, '', CAST(row_count_estimate AS varchar)
+  FROM information_schema.tables WHERE table_schema = {0} AND table_name = {1}
+UNION ALL SELECT 'effects', '', '' FROM information_schema.triggers
+  WHERE event_object_schema = {0} AND event_object_table = {1}
+UNION ALL SELECT 'effects', '', '' FROM information_schema.table_constraints f
+  JOIN information_schema.referential_constraints r ON r.constraint_name = f.constraint_name
+  JOIN information_schema.table_constraints p ON p.constraint_name = r.unique_constraint_name
+  WHERE f.table_schema = {0} AND f.table_name = {1} AND p.table_name = f.table_name
+UNION ALL SELECT 'unique', column_name, index_name FROM information_schema.index_columns
+  WHERE table_schema = {0} AND table_name = {1} AND is_unique
+UNION ALL SELECT 'generated', column_name, '' FROM information_schema.columns
+  WHERE table_schema = {0} AND table_name = {1} AND (is_identity = 'YES' OR UPPER(column_default) LIKE '%NEXT%')
+UNION ALL SELECT 'exact', column_name, '' FROM information_schema.columns
+  WHERE table_schema = {0} AND table_name = {1} AND data_type = 'CHARACTER VARYING' AND collation_name = 'OFF')";
+
+// For a query in which the schema and the table alternate.
+Rows names_in_turn(const Settings& settings, const TableName& name, const Table& table, size_t placeholders) {
   const std::string& schema = name.schema.empty() ? settings.preferred_schema : name.schema;
-  const Column bare_schema = schema.empty() ? Column() : constant_text(unquoted(settings, quoted(settings, schema)));
+  const Column bare_schema = schema.empty() ? Column() : constant_text(stored_name(settings, quoted(settings, schema)));
   Rows names;
   for (size_t i = 0; i < placeholders; i += 2)
-    names.with(bare_schema).with(constant_text(unquoted(settings, table.name)));
+    names.with(bare_schema).with(constant_text(stored_name(settings, table.name)));
   return names;
 }
 
@@ -100,9 +125,14 @@ std::optional<Rows> fact_rows(Connection& connection, const TableName& name, con
       return query(connection, std::string(sql_server_facts), Rows().with(constant_text(table.name)));
     case Product::Sqlite:
       return query(connection, std::string(sqlite_facts), Rows().with(bare_name));
-    case Product::MySql: {
-      const std::string sql = fmt::format(mysql_facts, "COALESCE(?, DATABASE())", "?");
-      return query(connection, sql, mysql_names(settings, name, table, count_placeholders(sql, settings.product)));
+    case Product::Oracle:
+      return query(connection, std::string(oracle_facts), names_in_turn(settings, name, table, 2));
+    case Product::MySql:
+    case Product::H2: {
+      const std::string sql = settings.product == Product::H2
+                                  ? fmt::format(h2_facts, "COALESCE(?, CURRENT_SCHEMA)", "?")
+                                  : fmt::format(mysql_facts, "COALESCE(?, DATABASE())", "?");
+      return query(connection, sql, names_in_turn(settings, name, table, count_placeholders(sql, settings.product)));
     }
     default:
       return std::nullopt;
@@ -160,12 +190,17 @@ bool is_referenced(Connection& connection, const TableName& name, const Table& t
   return query_integer(connection,
                        "SELECT count(*) FROM information_schema.referential_constraints "
                        "WHERE unique_constraint_schema = COALESCE(?, DATABASE()) AND referenced_table_name = ?",
-                       mysql_names(connection.settings(), name, table, 2)) > 0;
+                       names_in_turn(connection.settings(), name, table, 2)) > 0;
 }
 
 TableFacts facts_of(Connection& connection, const TableName& name, const Table& table) {
   const Product product = connection.settings().product;
   if (product == Product::Redshift) return {.is_known = true, .has_side_effects = false};
+  if (product == Product::Hive && connection.settings().transport == Transport::Jdbc) {
+    TableFacts facts{.is_known = true, .has_side_effects = false};
+    for (size_t column = 0; column < table.columns.size(); ++column) facts.exact_text.insert(column);
+    return facts;
+  }
   std::optional<Rows> rows;
   attempt(connection, [&] { rows = fact_rows(connection, name, table); });
   if (!rows || rows->batch.rows == 0) return {};

@@ -57,8 +57,9 @@ Finder::Finder(const db::Target& target, Search search) : target_(target), searc
   const auto is_plain = [](const db::Condition& condition) {
     return condition.test == db::Test::Equal || !condition.has_value();
   };
-  const bool has_room =
-      dialect_of(target.settings.product).most_parameters > 0 || target.settings.product == db::Product::Oracle;
+  const bool has_room = dialect_of(target.settings.product).most_parameters > 0 ||
+                        target.settings.product == db::Product::Oracle ||
+                        target.settings.transport == db::Transport::Jdbc;
   way_ = way_for_each();
   if (target.settings.has_arrays()) {
     if (std::ranges::all_of(conditions, is_plain)) way_ = Way::JoinArrays;

@@ -1,5 +1,7 @@
 #include "operators/database/insert.hpp"
 
+#include "base/strings.hpp"
+#include "connect/database/queries.hpp"
 #include "connect/database/refill.hpp"
 #include "data/column_builder.hpp"
 #include "data/spool.hpp"
@@ -19,7 +21,11 @@ class Insert final : public WriteStage {
            (table_.table.empty() ? "the table of each row" : table_.table);
   }
 
-  void run(Ports& ports) override { insertion_.refills ? refill(ports) : WriteStage::run(ports); }
+  void run(Ports& ports) override {
+    ports_ = &ports;
+    insertion_.refills ? refill(ports) : WriteStage::run(ports);
+    if (!bad_rows_.empty()) keep_bad_rows();
+  }
 
  private:
   void add_values(Batch& values) const override {
@@ -30,6 +36,7 @@ class Insert final : public WriteStage {
     start(ports);
     std::optional<Batch> gathered = read_waiting(ports);
     const bool has_rows = gathered.has_value();
+    if (!has_rows && insertion_.needs_rows_to_refill) return;
     wait_for_queries(ports, "");
     std::shared_ptr<db::Session> own;  // Outlives the replacement.
     const std::unique_ptr<db::Replacement> replacement = make_replacement(own);
@@ -99,21 +106,46 @@ class Insert final : public WriteStage {
           connection, table_.schema, step_.values.schema(), values, *insertion_.table_value, refused,
           [&](const db::Target& table) { return make_change(table); }, insert);
     } else {
+      if (!change_ && insertion_.needs_empty_table) require_no_rows(connection);
       if (!change_) change_ = make_change(target(connection));
       is_ready_ = true;
       insert(*change_, RowErrors().survivors(values.rows));
     }
     if (refused.end_work()) return {};
     counters_->output += values.rows - (refused.errors.all().size() - refused_before);
-    for (const RowError& error : ignored.errors.all()) warn(error);
+    for (const RowError& error : ignored.errors.all()) ignore(error, connection, values);
     if (!insertion_.key_field) return {};
     for (const RowError& error : refused.errors.all()) keys.set_null(error.row);
     return {keys.finish()};
   }
 
-  void warn(const RowError& error) {
+  void require_no_rows(db::Connection& connection) {
+    const std::string& name = target(connection).table.name;
+    if (query(connection, "SELECT 1 FROM " + name, {}, 1).batch.rows > 0)
+      throw environment("the table {} must be empty for this action, and is not", name);
+  }
+
+  void keep_bad_rows() const {
+    const std::unique_ptr<ByteSink> file = ports_->create_file(insertion_.bad_file, {.holds_rejects = true});
+    file->write(bad_rows_);
+    file->close();
+  }
+
+  void ignore(const RowError& error, db::Connection& connection, const Batch& values) {
     constexpr size_t most_warnings = 20;
-    if (++warnings_ > most_warnings) return;
+    for (size_t i = 0; !insertion_.bad_file.empty() && i < insertion_.assignments.size(); ++i) {
+      const ColumnIndex value = insertion_.assignments[i].value;
+      const db::Parameter parameter = target(connection).parameter(value);
+      const Column bound = parameter.bound(values.columns[value].constant_of(error.row), 1);
+      std::string text;
+      if (!bound.is_null(0)) parameter.append_text(text, bound, 0);
+      bad_rows_ += '"' + replace_all(text, "\"", "\"\"") + (i + 1 < insertion_.assignments.size() ? "\"," : "\"\n");
+    }
+    if (++warnings_ > insertion_.most_ignored) {
+      keep_bad_rows();
+      throw environment("more than {} rows were refused. The last: {}", insertion_.most_ignored, error.message);
+    }
+    if (warnings_ > most_warnings) return;
     log_->write(LogLevel::Basic, place_.step,
                 fmt::format("A row was not inserted{}: {}",
                             warnings_ == most_warnings ? " (further ones are not logged)" : "", error.message));
@@ -124,6 +156,8 @@ class Insert final : public WriteStage {
   std::atomic<bool> is_ready_ = false;  // The pool may use the load format.
   TablesByName<db::Change> tables_;
   size_t warnings_ = 0;
+  Ports* ports_ = nullptr;
+  std::string bad_rows_;
 };
 
 }  // namespace

@@ -12,6 +12,12 @@ struct Insertion {
   bool is_by_position = false;             // The values fill the table's columns in order, whatever their names.
   db::Duplicates duplicates = db::Duplicates::Refuse;
   std::optional<Field> key_field;  // For the keys that the database generates.
+
+  // What a vendor's loader does.
+  bool needs_rows_to_refill = false;  // Without any, the old ones stay.
+  bool needs_empty_table = false;
+  uint64_t most_ignored = UINT64_MAX;  // One more ends the run.
+  std::string bad_file;                // Gets the values of the ignored rows, in quotes and between commas.
 };
 
 Stream insert_rows(Builder& builder, const WritingStep& step, Insertion insertion);

@@ -43,6 +43,16 @@ void WriteStage::run(Ports& ports) {
   finish(ports);
 }
 
+bool WriteStage::secure_rows() {
+  // A refill counts only once it is complete.
+  if (commit_rows_ == UINT64_MAX) return false;
+  const db::Session::Turn turn = step_.link.turn(*session_);
+  if (turn.is_held()) return false;
+  at_place(place_, [&] { turn.commit(); });
+  open_rows_ = 0;
+  return true;
+}
+
 void WriteStage::start(Ports& ports) {
   counters_ = &ports.counters();
   session_ = step_.link.database().shared_session();
@@ -111,7 +121,9 @@ std::vector<Column> WriteStage::apply_in_blocks(const db::Session::Turn& turn, c
 // If a row is refused for good, the whole blocks before it are applied again and committed.
 std::vector<Column> WriteStage::apply_rows(const db::Session::Turn& turn, const Batch& values, db::Refusals& refusals) {
   turn->begin();
-  if (refusals.are_tolerated || turn->dialect().savepoint.empty()) return apply(*turn, values, refusals);
+  // Derby has one savepoint at a time, which the statements need.
+  const bool can_go_back = turn->has_savepoints() && turn->settings().product != db::Product::Derby;
+  if (refusals.are_tolerated || !can_go_back) return apply(*turn, values, refusals);
   for (size_t rows = values.rows; rows > 0;) {
     std::vector<Column> added;
     db::Refusals found;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/receipts.hpp"
 #include "operators/database/chunk_stage.hpp"
 
 namespace samovar {
@@ -18,12 +19,13 @@ db::TableDesign design_for(const WritingStep& step, const std::vector<db::Assign
 void declare_design(const Builder& builder, const WritingStep& step, db::TableDesign design);
 
 // Applies rows to a database in the session that a run's writers share, and passes them on afterwards.
-class WriteStage : public ChunkStage {
+class WriteStage : public ChunkStage, public DurableStage {
  public:
   explicit WriteStage(const WritingStep& step, db::Use::Kind kind = db::Use::Kind::Write);
 
   Effects effects() const override { return {.writes = true}; }
   void run(Ports& ports) override;
+  bool secure_rows() override;
 
  protected:
   // Returns the columns that it adds, with a value for each row. It may get rows again that were rolled back.

@@ -20,6 +20,7 @@ struct Libodbc {
   SAMOVAR_IMPORT(SQLBindParameter);
   SAMOVAR_IMPORT(SQLCancel);
   SAMOVAR_IMPORT(SQLColAttributeW);
+  SAMOVAR_IMPORT(SQLDataSourcesW);
   SAMOVAR_IMPORT(SQLDescribeColW);
   SAMOVAR_IMPORT(SQLDisconnect);
   SAMOVAR_IMPORT(SQLDriverConnectW);
@@ -408,6 +409,25 @@ class Odbc final : public Connection {
 };
 
 }  // namespace
+
+bool is_odbc_source(const std::string& name) {
+  if (name.find('=') != std::string::npos) return !name.starts_with('(');
+  SQLHANDLE handle = nullptr;
+  try {
+    if (!SQL_SUCCEEDED(odbc().SQLAllocHandle(SQL_HANDLE_ENV, nullptr, &handle))) return false;
+  } catch (const Error&) {
+    return false;  // unixODBC is not installed.
+  }
+  const Handle owner(handle, [](SQLHANDLE made) { odbc().SQLFreeHandle(SQL_HANDLE_ENV, made); });
+  odbc().SQLSetEnvAttr(handle, SQL_ATTR_ODBC_VERSION, as_pointer(SQL_OV_ODBC3), 0);
+  std::array<SQLWCHAR, 256> known{}, driver{};
+  SQLSMALLINT size = 0;
+  while (SQL_SUCCEEDED(odbc().SQLDataSourcesW(handle, SQL_FETCH_NEXT, known.data(), known.size() - 1, &size,
+                                              driver.data(), driver.size() - 1, &size))) {
+    if (equals_ignoring_case(narrowed(known.data(), std::ranges::find(known, 0) - known.begin()), name)) return true;
+  }
+  return false;
+}
 
 std::unique_ptr<Connection> open_odbc(const Settings& settings) { return std::make_unique<Odbc>(settings); }
 
