@@ -253,6 +253,36 @@ limit("`--threads`", "1000000")(lambda _: ["run", one_row(), "--batch-rows", "10
 limit("Ports in a Clover", "limit of 10000")(
     lambda s: s.write("test.grf", str(ctl(s, "")).replace('fromNode="REFORMAT:0"', 'fromNode="REFORMAT:10000"'))
 )
+limit("`--threads`", "1024 ")(lambda _: ["run", one_row(), "--params-from", "rows.csv", "--jobs", "1025"])
+limit("`--threads`", "100000 ")(lambda _: ["preview", one_row(), "--rows", "100001"])
+limit("An SSH key", "16 MiB")(
+    lambda s: one_row().step(
+        "Rest",
+        url=f"https://127.0.0.1:{file_servers.free_ports(1)[0]}",
+        method="GET",
+        trustStoreFile=hollow(s, "store", 16),
+    )
+)
+limit("A mail's", "attachments are larger")(
+    lambda s: (
+        Transformation()
+        .grid("host, port, a", [["127.0.0.1", file_servers.free_ports(1)[0], "a@localhost"]])
+        .step(
+            "Mail",
+            server="host",
+            port="port",
+            replyto="a",
+            destination="a",
+            sourcefilefoldername=hollow(s, "large", 256),
+        )
+    )
+)
+limit("A file that becomes a value", "damaged")(
+    lambda s: Transformation().source("CubeInput", file={"name": s.write("in", gzip.compress(b"\x7f" * 100))})
+)
+limit("Digits of a decimal that is written", "38")(
+    lambda _: Transformation().grid("a:BigNumber", [["9" * 39]]).step("ParquetOutput", filename="out.parquet")
+)
 limit("An account's name", "100 bytes")(lambda _: ["account", "set", ".", "x" * 101, "admin"])
 
 
