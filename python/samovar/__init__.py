@@ -3,7 +3,7 @@
 Each call starts the engine as a child process, so a crash or Ctrl-C ends only that run.
 """
 
-from samovar._calls import Settings, check, read, run, stream
+from samovar._calls import Settings, Spark, check, read, run, stream
 from samovar._engine import engine_folder
 from samovar._errors import EngineError, Error, RunFailed
 from samovar._report import Entry, Problem, Report, Step
@@ -18,6 +18,7 @@ __all__ = [
     "Rows",
     "RunFailed",
     "Settings",
+    "Spark",
     "Step",
     "check",
     "engine_folder",

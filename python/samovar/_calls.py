@@ -33,6 +33,18 @@ class Settings:
     clover_version: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Spark:
+    """The options of `samovar run --engine spark`."""
+
+    master: str = ""
+    conf: Mapping[str, str] = field(default_factory=dict)
+    work_dir: FilePath = ""
+    part_bytes: int | None = None
+    parts: bool = False
+    repeatable: bool = False
+
+
 def request_of(document: FilePath, parameters: Parameters | None, settings: Settings | None) -> dict[str, Any]:
     for name, value in (parameters or {}).items():
         is_text = isinstance(value, str | os.PathLike | int | float | decimal.Decimal | datetime.date)
@@ -81,6 +93,7 @@ def run(
     outputs: Sequence[str] = (),
     arguments: Sequence[str] = (),
     settings: Settings | None = None,
+    spark: Spark | None = None,
 ) -> Report:
     """Runs a transformation, a job or a graph, and raises RunFailed unless it succeeds.
 
@@ -89,6 +102,9 @@ def run(
     if isinstance(outputs, str) or isinstance(arguments, str):
         raise TypeError("outputs and arguments are lists of strings")
     request = {**request_of(document, parameters, settings), "arguments": list(arguments)}
+    if spark is not None:
+        conf = [f"{name}={value}" for name, value in spark.conf.items()]
+        request["spark"] = {**vars(spark), "conf": conf, "work_dir": os.fspath(spark.work_dir)}
     running = Run(request, inputs or {}, [{"step": step, "form": "fitted"} for step in outputs])
     if not outputs:
         return running.report()

@@ -9,6 +9,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,6 +49,7 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno(), *descriptors],
                 start_new_session=True,
+                env={"SAMOVAR_PYTHON": sys.executable, **os.environ},
             )
         self._channel.settimeout(None)
         self._answer: dict[str, Any] = {}

@@ -19,6 +19,7 @@ Exit codes: 0 success, 1 failure, 2 a wrong command line, 130 or 143 stopped by 
 constexpr auto run_examples = R"(Examples:
   samovar run load.ktr -p DAY=2024-03-05 --memory 512M
   samovar run audit.kjb --params-from hospitals.csv --jobs 8
+  samovar run load.ktr --engine spark --master spark://host:7077
   samovar run graph.grf --report run.json
   samovar run load.ktr --map-path 'C:/work=/srv/etl' --charset GBK)";
 
@@ -103,6 +104,38 @@ void add_engine_options(CLI::App& command, Arguments& arguments) {
             "Rows in a batch; results never depend on it");
 }
 
+void add_master_options(CLI::App& command, SparkOptions& spark) {
+  add_text(command, "--master", "URL", spark.master, "Such as spark://host:7077 (default: by Spark's own settings)");
+  add_repeated(command, "--conf", "NAME=VALUE", "A setting of Spark", [&](const std::string& text) {
+    if (text.find('=') == std::string::npos) throw CLI::ValidationError("needs NAME=VALUE");
+    spark.settings.push_back(text);
+  });
+}
+
+void add_spark_options(CLI::App& command, Arguments& arguments) {
+  SparkOptions& spark = arguments.spark;
+  const size_t others = command.get_options().size();
+  add_repeated(command, "--engine", "NAME", "local (default) or spark", [&](const std::string& text) {
+    if (text != "local" && text != "spark") throw CLI::ValidationError("needs local or spark");
+    arguments.uses_spark = text == "spark";
+  });
+  add_master_options(command, spark);
+  add_text(command, "--work-dir", "DIR", spark.work_folder,
+           "A folder that the workers share (default: the output's), or none");
+  add_repeated(command, "--part-size", "SIZE", "How much of the input a task reads (default: 128M)",
+               [&](const std::string& text) {
+                 spark.part_bytes = parse_size(text).value_or(0);
+                 if (spark.part_bytes == 0) throw CLI::ValidationError("needs a size such as 64M");
+               });
+  command.add_flag("--parts", spark.writes_parts, "Write a folder with a file for each task, not one file");
+  command.add_flag("--repeatable", spark.is_repeatable, "Repeat any task whose worker is lost");
+  const std::vector<CLI::Option*> options = command.get_options();
+  for (CLI::Option* option : std::span(options).subspan(others)) {
+    option->group("On Spark");
+    if (option != options[others]) option->needs(options[others]);
+  }
+}
+
 CLI::App& add_document_command(CLI::App& app, const std::string& name, const std::string& help, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(name, help);
   command.add_option("FILE", arguments.file, "A .ktr, .kjb or .grf file")->required();
@@ -140,6 +173,7 @@ void add_run(CLI::App& app, Arguments& arguments) {
   for (const char* name : {"--jobs", "--log-dir"}) run.get_option(name)->needs("--params-from");
   add_exchange_options(run, arguments);
   add_engine_options(run, arguments);
+  add_spark_options(run, arguments);
 }
 
 void add_check(CLI::App& app, Arguments& arguments) {
@@ -201,11 +235,13 @@ int samovar_main(int count, char** words) {
   add_run(app, arguments);
   add_check(app, arguments);
   add_preview(app, arguments);
-  add_document_command(app, "explain", "Show the optimised plan", arguments);
+  add_spark_options(add_document_command(app, "explain", "Show the optimised plan", arguments), arguments);
   add_fields(app, arguments);
   add_document_command(app, "sql", "Show the SQL that creates or alters the tables that it writes", arguments)
       .add_flag("--execute", arguments.executes, "Run that SQL too");
   add_steps(app, arguments);
+  add_master_options(*app.add_subcommand("spark", "Keep a Spark application up, so that runs start at once"),
+                     arguments.spark);
   // Only for the help: main() hands these two to the server's program.
   app.add_subcommand("serve", "Serve the designer, the API, the scheduler and Carte's protocol");
   app.add_subcommand("account", "Manage the server's accounts");
@@ -220,6 +256,7 @@ int samovar_main(int count, char** words) {
     return app.exit(error) == 0 ? 0 : exit_usage;
   }
   if (app.got_subcommand("run")) return arguments.table.empty() ? run_command(arguments) : sweep_command(arguments);
+  if (app.got_subcommand("spark")) return spark_command(arguments);
   if (app.got_subcommand("check")) return check_command(arguments);
   if (app.got_subcommand("fields")) return fields_command(arguments);
   if (app.got_subcommand("preview")) return preview_command(arguments);

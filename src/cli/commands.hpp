@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "connect/spark_options.hpp"
 #include "runner/session_options.hpp"
 
 namespace samovar {
@@ -23,6 +24,8 @@ struct Arguments {
   std::vector<std::pair<std::string, std::string>> feeds, emits;  // A step and a path.
   std::string arrow_form = "fitted";
   SessionOptions session;
+  bool uses_spark = false;
+  SparkOptions spark;
   std::string sheet, separator;
   LogLevel level = LogLevel::Basic;
   std::string capture, report, step, repository;
@@ -40,6 +43,7 @@ int preview_command(const Arguments& arguments);
 int explain_command(const Arguments& arguments);
 int fields_command(const Arguments& arguments);
 int sql_command(const Arguments& arguments);
+int spark_command(const Arguments& arguments);
 int steps_command(const Arguments& arguments);
 
 // Parses the command line and calls one of them.

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/summary.hpp"
 #include "connect/paths.hpp"
+#include "runner/distributed/task.hpp"
 #include "runner/worker/worker.hpp"
 
 int main(int count, char** words) {
@@ -19,6 +20,10 @@ int main(int count, char** words) {
     const std::string_view command = count > 1 ? words[1] : "";
     if (command == "serve" || command == "account") become_program("samovar-server", words);
     if (command == "worker") return serve_as_worker(words[2]);
+    if (command == "task" && count == 6) {
+      distributed::run_task(words[2], std::stoul(words[3]), std::stoul(words[4]), std::stoul(words[5]));
+      return 0;
+    }
     return cli::samovar_main(count, words);
   } catch (...) {
     cli::print(stderr, cli::error_lines({current_error()}));

@@ -4,6 +4,7 @@
 #include "cli/summary.hpp"
 #include "cli/table.hpp"
 #include "engine/plan_passes.hpp"
+#include "runner/distributed/cluster.hpp"
 #include "runner/preview.hpp"
 #include "runner/table_sql.hpp"
 
@@ -60,12 +61,15 @@ int sql_command(const Arguments& arguments) {
 int explain_command(const Arguments& arguments) {
   Console console(LogLevel::Nothing);
   const Session session(arguments.session, console.log());
-  BoundDocument document(session, request_of(arguments, session));
-  document.connect(Intent::Look);
+  const Request request = request_of(arguments, session);
+  BoundDocument document(session, request);
+  if (!arguments.uses_spark) document.connect(Intent::Look);
   // A missing input file does not hide the plan.
   const bool is_bound = document.problems().empty();
-  document.finish();
-  if (is_bound) print(stdout, explain(document.plan()));
+  document.finish(arguments.uses_spark);
+  if (is_bound && !arguments.uses_spark) print(stdout, explain(document.plan()));
+  if (document.problems().empty() && arguments.uses_spark)
+    print(stdout, distributed::Cluster(session, arguments.spark).explain(document, request));
   console.write(error_lines(document.problems()));
   return document.problems().empty() ? 0 : exit_failure;
 }

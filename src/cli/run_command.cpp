@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/summary.hpp"
 #include "kettle/repository.hpp"
+#include "runner/distributed/cluster.hpp"
 #include "runner/report_file.hpp"
 #include "runner/root_run.hpp"
 
@@ -38,6 +39,7 @@ int run_command(const Arguments& arguments) {
   Request request = request_of(arguments, session);
   request.feeds = arrow_feeds(paths_of(arguments.feeds), signals.token());
 
+  distributed::Cluster cluster(session, arguments.spark);
   Progress progress;
   std::jthread progress_display = console.show_progress([&] { return progress_line(progress); });
   const RunReport report = run_document(session, request,
@@ -46,7 +48,8 @@ int run_command(const Arguments& arguments) {
                                          .stop = signals.token(),
                                          .progress = &progress,
                                          .resumes = arguments.resumes,
-                                         .emits = paths_of(arguments.emits)});
+                                         .emits = paths_of(arguments.emits),
+                                         .cluster = arguments.uses_spark ? &cluster : nullptr});
   progress_display = {};
 
   if (log.shows(LogLevel::Basic)) console.write(summary_tables(report));

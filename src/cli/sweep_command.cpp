@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/summary.hpp"
 #include "cli/table.hpp"
+#include "runner/distributed/cluster.hpp"
 #include "runner/report_file.hpp"
 #include "runner/sweep.hpp"
 
@@ -80,7 +81,12 @@ int sweep_command(const Arguments& arguments) {
   std::optional<ReportFile> report_file;
   if (!arguments.report.empty()) report_file.emplace(arguments.report);
 
+  distributed::Cluster cluster(session, arguments.spark);
   Tally tally;
+  const auto start = [&](const std::vector<RowOutcome>& rows) {
+    if (arguments.uses_spark) cluster.connect(signals.token());
+    tally.start(rows);
+  };
   std::jthread progress_display = console.show_progress([&] { return tally.progress_line(); });
   const SweepReport report = run_sweep(session, request_of(arguments, session),
                                        {.table = arguments.table,
@@ -88,7 +94,8 @@ int sweep_command(const Arguments& arguments) {
                                         .jobs = arguments.jobs,
                                         .resumes = arguments.resumes,
                                         .stop = signals.token(),
-                                        .on_start = [&](const std::vector<RowOutcome>& rows) { tally.start(rows); },
+                                        .cluster = arguments.uses_spark ? &cluster : nullptr,
+                                        .on_start = start,
                                         .on_row_start = [&](const RowOutcome&) { tally.start_row(); },
                                         .on_row_end =
                                             [&](const RowOutcome& row) {

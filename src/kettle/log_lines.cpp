@@ -18,11 +18,19 @@ std::string log_time(Date time) {
                      local.tm_hour, local.tm_min, local.tm_sec);
 }
 
-std::string log_lines(LogLevel level, std::string_view subject, std::string_view text) {
-  const std::string prefix = fmt::format("{} - {} - ", log_time(current_time()), subject);
+namespace {
+
+std::string lines_at(Date time, LogLevel level, std::string_view subject, std::string_view text) {
+  const std::string prefix = fmt::format("{} - {} - ", log_time(time), subject);
   std::string lines = prefix;
   if (level == LogLevel::Error) lines += "ERROR (version 8.2.0.7, build 8.2.0.7 from - by samovar) : ";
   return lines + replace_all(text, "\n", "\n" + prefix) + '\n';
+}
+
+}  // namespace
+
+std::string log_lines(LogLevel level, std::string_view subject, std::string_view text) {
+  return lines_at(current_time(), level, subject, text);
 }
 
 LogFile::LogFile(const std::string& path, bool append, LogLevel level, Log* echo)
@@ -35,6 +43,10 @@ LogFile::LogFile(const std::string& path, bool append, LogLevel level, Log* echo
           failure_ = std::current_exception();
         }
       }) {}
+
+void LogFile::write_at(Date time, LogLevel level, std::string_view subject, std::string_view text) {
+  file_.write(lines_at(time, level, subject, text));
+}
 
 void LogFile::close() {
   if (failure_) std::rethrow_exception(failure_);

@@ -20,6 +20,8 @@ class LogFile {
   LogFile(const std::string& path, bool append, LogLevel level, Log* echo);
 
   Log& log() { return log_; }
+  // For a message that was made elsewhere.
+  void write_at(Date time, LogLevel level, std::string_view subject, std::string_view text);
   // Throws if a message could not be written.
   void close();
 

@@ -8,6 +8,7 @@
 #include "formats/arrow/partitions.hpp"
 #include "formats/naming_file.hpp"
 #include "operators/declared_fields.hpp"
+#include "operators/shape.hpp"
 #include "operators/sort.hpp"
 
 namespace samovar {
@@ -39,7 +40,7 @@ Expr partition_folder(const std::vector<Operand>& keys, const ValueSettings& set
   return folder;
 }
 
-class WriteTables final : public WritingStage {
+class WriteTables final : public WritingStage, public Shaped, public PieceWriter {
  public:
   // With a folder, the rows are sorted by it.
   WriteTables(TableOutput output, Expr folder, TimeZone zone)
@@ -49,6 +50,15 @@ class WriteTables final : public WritingStage {
     return (folder_ ? "write the partitions of " : "write the table ") + output_.files.describe();
   }
   Effects effects() const override { return output_.files.effects(); }
+
+  Shape shape() const override { return row_wise({output_.values}); }
+  bool can_join() const override { return false; }
+  void divert(Take /*take*/) override {}
+  void join(Ports& /*ports*/, const std::function<std::optional<Buffer>()>& /*next*/) override {}
+  bool can_redirect() const override { return !folder_ && output_.replaces; }
+  void redirect(const std::string& path) override {
+    output_.files.path = [path](std::string_view /*key*/, size_t /*part*/) { return path; };
+  }
 
   void prepare(size_t /*input*/, Parcel& parcel, RowErrors& errors) const override {
     Evaluation evaluate(parcel, errors);

@@ -82,8 +82,8 @@ void BoundDocument::extend(const std::function<void(Plan&)>& addition) {
   if (problems_.empty()) record_problems([&] { addition(*plan_); });
 }
 
-void BoundDocument::finish() {
-  if (problems_.empty()) record_problems([&] { optimise(*plan_); });
+void BoundDocument::finish(bool will_be_cut) {
+  if (problems_.empty()) record_problems([&] { will_be_cut ? prune_columns(*plan_) : optimise(*plan_); });
   record_problems([&] {
     for (Error& problem : missing_files(*plan_)) {
       const auto is_same = [&](const Error& known) { return known.describe() == problem.describe(); };

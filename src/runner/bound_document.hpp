@@ -51,8 +51,9 @@ class BoundDocument {
   void extend(const std::function<void(Plan&)>& addition);
   // For a use of only some steps that were bound.
   void forget_problems() { problems_.clear(); }
-  // Optimises the plan and looks for the files that it needs. Call it once, last.
-  void finish();
+  // Optimises the plan and looks for the files that it needs. Call it once, last. A plan that will be cut
+  // into stages keeps its sorts, which is where it divides.
+  void finish(bool will_be_cut = false);
 
  private:
   void bind(const Session& session, const Request& request);

@@ -7,6 +7,7 @@
 #include "kettle/transformation_run.hpp"
 #include "runner/capture.hpp"
 #include "runner/checkpoint_file.hpp"
+#include "runner/distributed/cluster.hpp"
 #include "runner/resume_state.hpp"
 
 namespace samovar {
@@ -38,13 +39,18 @@ void run_transformation(BoundDocument& document, const RunSettings& settings, co
   document.record_end(outcome.result, report.steps, report.errors);
 }
 
+CheckpointPlace checkpoint_place(const RunSettings& settings, const ResumeState* state) {
+  if (state == nullptr || !state->is_kept()) return settings.checkpoint.value_or(CheckpointPlace());
+  return {state->checkpoint_path(settings.row), state->key()};
+}
+
 // False if it did not start.
-bool run_job(kettle::DocumentRun& run, const RunSettings& settings, ResumeState& state, RunReport& report) {
-  CheckpointFile file(state.checkpoint_path(settings.row), state.key(), run.resources());
+bool run_job(kettle::DocumentRun& run, const CheckpointPlace& checkpoint, RunReport& report) {
+  CheckpointFile file(checkpoint.path, checkpoint.key, run.resources());
   kettle::JobHooks hooks;
-  if (state.is_kept()) {
+  if (!checkpoint.path.empty()) {
     hooks.resume = file.load();
-    hooks.save = [&](kettle::Checkpoint checkpoint) { file.save(std::move(checkpoint)); };
+    hooks.save = [&](kettle::Checkpoint reached) { file.save(std::move(reached)); };
   }
   kettle::JobOutcome outcome = kettle::run_job(run, hooks);
   report.errors = std::move(outcome.errors);
@@ -63,7 +69,7 @@ void execute(BoundDocument& document, const RunSettings& settings, const Extensi
     if (state != nullptr) run->family().on_start = [state](const XmlDocument& child) { state->note(child); };
     if (!run->is_job()) {
       run_transformation(document, settings, extend, report);
-    } else if (!run_job(*run, settings, *state, report)) {
+    } else if (!run_job(*run, checkpoint_place(settings, state), report)) {
       return;
     }
     for (const Error& lost : run->family().lost_failures()) {
@@ -75,31 +81,50 @@ void execute(BoundDocument& document, const RunSettings& settings, const Extensi
   report.files_written = document.plan().run.files.written();
 }
 
+// Each stream is emitted once, by whichever binding has its step.
+Extension extension_for(const RunSettings& settings) {
+  return [&settings, emits = settings.emits](Plan& plan) mutable {
+    add_emits(plan, emits);
+    if (!settings.capture.empty()) add_capture(plan, settings.capture);
+  };
+}
+
+void finish_plan(BoundDocument& document, const RunSettings& settings, const Extension& extend, bool will_be_cut) {
+  document.plan().counts_bytes = settings.counts_bytes && document.dialect() == Dialect::Clover;
+  document.extend(extend);
+  document.finish(will_be_cut);
+}
+
+void run_here(BoundDocument& document, const RunSettings& settings, ResumeState* state, RunReport& report) {
+  document.connect(Intent::Run);
+  const Extension extend = extension_for(settings);
+  finish_plan(document, settings, extend, settings.is_cut);
+  if (settings.adapt) document.extend(settings.adapt);
+  report.errors = document.problems();
+  if (report.errors.empty()) {
+    execute(document, settings, extend, state, report);
+  } else {
+    document.record_end({}, {}, report.errors);
+  }
+}
+
 void run_bound(const Session& session, const Request& request, BoundDocument& document, const RunSettings& settings,
                RunReport& report) {
   const kettle::DocumentRun* run = document.kettle_run();
   const bool is_job = run != nullptr && run->is_job();
   std::optional<ResumeState> own_state;
-  if (settings.sweep == nullptr && document.is_loaded()) {
+  if (settings.sweep == nullptr && !settings.checkpoint && document.is_loaded()) {
     if (run != nullptr) kettle::refuse_misspelt(request.parameters, *run);
     if (settings.resumes && !is_job)
       throw invalid("only a job or a sweep can be resumed; this document always runs whole");
     if (is_job) own_state.emplace(session, request, document, std::vector<NamedValues>(), settings.resumes);
   }
-  document.connect(Intent::Run);
-  document.plan().counts_bytes = settings.counts_bytes && report.dialect == Dialect::Clover;
-  std::vector<StepPath> emits = settings.emits;
-  const Extension extend = [&](Plan& plan) {
-    add_emits(plan, emits);
-    if (!settings.capture.empty()) add_capture(plan, settings.capture);
-  };
-  document.extend(extend);
-  document.finish();
-  report.errors = document.problems();
-  if (report.errors.empty()) {
-    execute(document, settings, extend, own_state ? &*own_state : settings.sweep, report);
+  ResumeState* state = own_state ? &*own_state : settings.sweep;
+  if (settings.cluster == nullptr) {
+    run_here(document, settings, state, report);
   } else {
-    document.record_end({}, {}, report.errors);
+    settings.cluster->run(document, request, settings, is_job ? checkpoint_place(settings, state) : CheckpointPlace(),
+                          report);
   }
   if (!own_state) return;
   if (report.status == RunStatus::Succeeded || (report.status == RunStatus::NotStarted && !settings.resumes))
@@ -108,6 +133,10 @@ void run_bound(const Session& session, const Request& request, BoundDocument& do
 }
 
 }  // namespace
+
+void finish_for_cut(BoundDocument& document, const RunSettings& settings) {
+  finish_plan(document, settings, extension_for(settings), true);
+}
 
 RunReport run_document(const Session& session, const Request& request, const RunSettings& settings) {
   const Clock::time_point start = Clock::now();
@@ -122,7 +151,7 @@ RunReport run_document(const Session& session, const Request& request, const Run
     report.errors.push_back(current_error());
   }
   if (report.status != RunStatus::Succeeded && settings.stop.stop_requested()) report.status = RunStatus::Stopped;
-  report.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  if (report.seconds == 0) report.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   return report;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,12 @@ struct SessionOptions {
   size_t memory_shares = 1;  // How many processes divide the default budget.
   std::string charset, locale, zone;
   std::string clover_version;  // 2.3 or 4.0. By default a graph's guiVersion decides.
+  // For a task on another machine: the command's variables in place of that machine's, and its own scratch folder.
+  std::vector<std::pair<std::string, std::string>> variables;
+  std::string spill_folder;
 };
+
+// Bytes, from a text such as 512M or 1.5GiB.
+std::optional<uint64_t> parse_size(const std::string& text);
 
 }  // namespace samovar

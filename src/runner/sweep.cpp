@@ -10,6 +10,7 @@
 #include "kettle/misspelt_parameter.hpp"
 #include "runner/parameter_table.hpp"
 #include "runner/resume_state.hpp"
+#include "runner/run_trace.hpp"
 
 namespace samovar {
 namespace {
@@ -59,8 +60,16 @@ void run_row(const Session& session, Request request, const SweepSettings& setti
     const LogLevel level = std::max(kettle::level_of(session.resources().log), LogLevel::Basic);
     kettle::LogFile file(row.log_file, settings.resumes, level, nullptr);
     request.log = &file.log();
-    RunReport report = run_document(
-        session, request, {.logs_steps = true, .stop = settings.stop, .sweep = &state, .row = row.number - 1});
+    const auto write_lines = [&](const RunTrace& trace) {
+      for (const RunTrace::Line& line : trace.lines) file.write_at(line.time, line.level, line.subject, line.text);
+    };
+    RunReport report = run_document(session, request,
+                                    {.logs_steps = true,
+                                     .stop = settings.stop,
+                                     .sweep = &state,
+                                     .row = row.number - 1,
+                                     .cluster = settings.cluster,
+                                     .on_trace = write_lines});
     if (report.status == RunStatus::Succeeded) state.mark_done(row.number - 1);
     // A job has logged the errors of its entries.
     if (report.entries.empty()) {
@@ -112,8 +121,9 @@ SweepReport run_sweep(const Session& session, const Request& request, const Swee
       settings.on_row_end(row);
     }
   };
-  std::vector<std::jthread> workers(
-      std::min(table.size(), settings.jobs > 0 ? settings.jobs : session.resources().threads));
+  constexpr size_t usual_spark_jobs = 256;
+  const size_t usual_jobs = settings.cluster != nullptr ? usual_spark_jobs : session.resources().threads;
+  std::vector<std::jthread> workers(std::min(table.size(), settings.jobs > 0 ? settings.jobs : usual_jobs));
   for (std::jthread& worker : workers) worker = std::jthread(work);
   workers.clear();
 

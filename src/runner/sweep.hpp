@@ -21,6 +21,7 @@ struct SweepSettings {
   size_t jobs = 0;         // How many run at once. Unset: one for each thread.
   bool resumes = false;
   std::stop_token stop;
+  distributed::Cluster* cluster = nullptr;  // If set, each row is a task on Spark, and by default all wait there.
   std::function<void(const std::vector<RowOutcome>&)> on_start;
   // Called on the row's thread.
   std::function<void(const RowOutcome&)> on_row_start, on_row_end;

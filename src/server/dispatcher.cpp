@@ -23,12 +23,12 @@ std::string output_path(const std::filesystem::path& folder, const Json& run) {
 // One run, from the start of its worker to its end.
 class Dispatcher::Supervision {
  public:
-  Supervision(Dispatcher& owner, const Json& run, std::stop_token shutdown)
+  Supervision(Dispatcher& owner, const Json& run, const SparkLink::Lease& spark, std::stop_token shutdown)
       : owner_(owner),
         run_(run),
         id_(run["id"]),
         shutdown_(std::move(shutdown)),
-        request_(request()),
+        request_(request(spark)),
         recorder_(owner.store_, id_, secret_values()) {}
 
   Json outcome() {
@@ -54,8 +54,9 @@ class Dispatcher::Supervision {
   }
 
  private:
-  Json request() const {
+  Json request(const SparkLink::Lease& spark) const {
     Json request = run_["options"];
+    if (!spark.options.is_null()) request["spark"] = spark.options;
     request.update({{"action", "run"}, {"document", run_["document"]}, {"parameters", run_["parameters"]}});
     for (Json& value : request["parameters"]) value = owner_.secrets_.unseal(value);
     if (request.contains("source")) request["source"] = owner_.secrets_.unseal(request["source"]);
@@ -137,14 +138,19 @@ void Dispatcher::shut_down() {
 
 void Dispatcher::work(const std::stop_token& stop) {
   Json run, outcome;
+  SparkLink::Lease spark;  // Kept from one run to the next.
   for (uint64_t seen = 0; !stop.stop_requested();) {
     try {
       if (run.is_null()) run = queue_.claim();
       if (run.is_null()) {
+        spark = {};
         queue_.wait_for_change(0, seen, 250ms);
         continue;
       }
-      if (outcome.is_null()) outcome = Supervision(*this, run, stop).outcome();
+      if (outcome.is_null()) {
+        spark = spark_.lease_for(run["options"], stop);
+        outcome = Supervision(*this, run, spark, stop).outcome();
+      }
       queue_.finish(run["id"], outcome);
       const std::lock_guard lock(mutex_);
       live_.erase(run["id"].get<int64_t>());

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "server/queue.hpp"
+#include "server/spark_link.hpp"
 #include "server/workers.hpp"
 
 namespace samovar::server {
@@ -11,8 +12,14 @@ namespace samovar::server {
 class Dispatcher {
  public:
   // `state_folder` takes what a run prints.
-  Dispatcher(Store& store, Queue& queue, Workers& workers, const Secrets& secrets, std::filesystem::path state_folder)
-      : store_(store), queue_(queue), workers_(workers), secrets_(secrets), state_folder_(std::move(state_folder)) {}
+  Dispatcher(Store& store, Queue& queue, Workers& workers, SparkLink& spark, const Secrets& secrets,
+             std::filesystem::path state_folder)
+      : store_(store),
+        queue_(queue),
+        workers_(workers),
+        spark_(spark),
+        secrets_(secrets),
+        state_folder_(std::move(state_folder)) {}
 
   void start(size_t concurrency);
   // Interrupts the runs, and waits for them.
@@ -40,6 +47,7 @@ class Dispatcher {
   Store& store_;
   Queue& queue_;
   Workers& workers_;
+  SparkLink& spark_;
   const Secrets& secrets_;
   const std::filesystem::path state_folder_;
   mutable std::mutex mutex_;

@@ -54,6 +54,12 @@ void add_serve(CLI::App& app, Settings& settings) {
   serve.add_option("--map-path", settings.path_maps, "FROM=TO, as for samovar run")->allow_extra_args(false);
   serve.add_option("--charset", settings.charset, "As for samovar run");
   serve.add_option("--locale", settings.locale, "As for samovar run");
+  CLI::Option* master =
+      serve.add_option("--master", settings.spark_master, "A Spark master, for runs that ask for Spark");
+  serve.add_option("--conf", settings.spark_settings, "NAME=VALUE, a setting of Spark")
+      ->allow_extra_args(false)
+      ->needs(master);
+  serve.add_option("--work-dir", settings.spark_work_folder, "As for samovar run")->needs(master);
 }
 
 int run(int count, char** words) {

@@ -42,9 +42,10 @@ Services::Services(const Settings& given)
       workspace(settings.folder, settings.allowed_paths),
       state(state_folder(settings)),
       workers(program_folder() + "/samovar", workspace.root(), state / "lock", session_of(settings)),
+      spark(settings),
       secrets(state / "key"),
       store(state / "server.db"),
-      dispatcher(store, queue, workers, secrets, state / "runs") {
+      dispatcher(store, queue, workers, spark, secrets, state / "runs") {
   if (workspace.relative(fs::canonical(state)) != fs::canonical(state)) {
     throw invalid("the state folder must be hidden, or outside the served folder");
   }

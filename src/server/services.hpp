@@ -24,6 +24,7 @@ struct Services {
   Workspace workspace;
   const std::filesystem::path state;
   Workers workers;
+  SparkLink spark;
   Secrets secrets;
   Store store;
   Accounts accounts{store};

@@ -13,6 +13,9 @@ struct Settings {
   // For each run, as `samovar run` takes them.
   std::string memory, charset, locale;
   std::vector<std::string> path_maps;
+  // For runs that ask for Spark. Without a master there are none.
+  std::string spark_master, spark_work_folder;
+  std::vector<std::string> spark_settings;
   // For the command `carte`.
   bool is_carte = false;
   Pairs carte_accounts;

@@ -7,7 +7,7 @@ import { Button, Check, Dialog, Row, Select, TextInput } from "../shell/controls
 import { showDialog } from "../shell/questions";
 import { useGet } from "../state/requests";
 import { isDocument, useSession } from "../state/session";
-import { ParameterRows, type Summary, TableFileRow } from "./startRun";
+import { EngineRow, ParameterRows, type Summary, TableFileRow } from "./startRun";
 
 type TextKey =
   | "cron"
@@ -17,6 +17,7 @@ type TextKey =
   | "after"
   | "after_status"
   | "table_file"
+  | "engine"
   | "overlap"
   | "missed"
   | "mail"
@@ -194,6 +195,7 @@ function ScheduleDialog({ old, onClose }: { old: Schedule; onClose: () => void }
           <SecretInput {...text("webhook")} />
         </Row>
       </div>
+      <EngineRow {...text("engine", "local")} />
       <details className="more">
         <summary>{t("More options")}</summary>
         <TableFileRow {...text("table_file")} />

@@ -56,7 +56,27 @@ export function TableFileRow({ value, onChange }: { value: string; onChange: (pa
   );
 }
 
+/** Only on a server that has Spark, or for what asks for it all the same. */
+export function EngineRow({ value, onChange }: { value: string; onChange: (engine: string) => void }): ReactNode {
+  const hasSpark = useSession(({ account }) => !!account?.spark);
+  return (
+    (hasSpark || value !== "local") && (
+      <Row label={t("Runs on")}>
+        <Select
+          value={value}
+          choices={[
+            ["local", t("This server")],
+            ["spark", "Spark"],
+          ]}
+          onChange={onChange}
+        />
+      </Row>
+    )
+  );
+}
+
 interface Order {
+  engine?: string;
   parameters: Parameters;
   level?: string;
   table_file?: string | undefined;
@@ -81,6 +101,7 @@ function RunDialog({
         values={order.parameters}
         onChange={(parameters) => setOrder({ ...order, parameters })}
       />
+      <EngineRow value={order.engine ?? "local"} onChange={(engine) => setOrder({ ...order, engine })} />
       <details className="more">
         <summary>{t("More options")}</summary>
         <TableFileRow
@@ -95,7 +116,7 @@ function RunDialog({
   );
 }
 
-/** Asks for the parameters, if the document has any. */
+/** Asks for the parameters, if the document has any, and for the engine, if there is a choice. */
 export async function startRun(
   document: string,
   initial: Parameters = {},
@@ -106,7 +127,7 @@ export async function startRun(
     started = { run: await call<Run>("POST", "runs", { document, ...order }), parameters: order.parameters };
     if (order.table_file) location.hash = `#run/${String(started.run.id)}`;
   };
-  await (Object.keys(declared).length === 0
+  await (Object.keys(declared).length === 0 && !useSession.getState().account?.spark
     ? start({ parameters: {} })
     : showDialog((close) => <RunDialog declared={declared} initial={initial} start={start} onClose={close} />));
   return started;

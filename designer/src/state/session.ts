@@ -6,6 +6,7 @@ export interface Account {
   name: string;
   role: Role;
   folder: string;
+  spark: boolean;
 }
 
 export interface FileEntry {

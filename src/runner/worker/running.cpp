@@ -1,10 +1,11 @@
 #include <condition_variable>
-#include <set>
 #include <thread>
 
 #include "base/strings.hpp"
+#include "runner/distributed/cluster.hpp"
 #include "runner/report_file.hpp"
 #include "runner/root_run.hpp"
+#include "runner/run_trace.hpp"
 #include "runner/worker/task.hpp"
 
 namespace samovar::worker {
@@ -54,26 +55,36 @@ std::vector<StepPath> step_paths(const Task& task, const char* name) {
   return paths;
 }
 
-// Of a transformation, or of all those that a job runs. Thread-safe.
-class Totals {
- public:
-  void add(const Plan& plan) {
-    constexpr size_t most_files = 10'000;
-    uint64_t most_rows = 0;
-    for (const StepCounts& step : step_counts(plan)) most_rows = std::max({most_rows, step.read, step.written});
-    const std::lock_guard lock(mutex_);
-    rows += most_rows;
-    for (std::string& path : plan.run.files.written()) {
-      if (files.size() < most_files) files.insert(std::move(path));
-    }
+Json entry_start(int64_t id, const Progress::Entry& entry, Date time) {
+  return {{"entry",
+           {{"id", id},
+            {"name", entry.name},
+            {"type", entry.type},
+            {"document", entry.document},
+            {"depth", entry.depth},
+            {"start", time.millis}}}};
+}
+
+Json entry_end(int64_t id, bool is_true, Date time) {
+  return {{"entry", {{"id", id}, {"end", time.millis}, {"result", is_true}}}};
+}
+
+void send_trace(const Task& task, const RunTrace& trace) {
+  for (const auto& [time, level, subject, text] : trace.lines) task.send(log_json(time, level, subject, text));
+  for (int64_t id = 0; const RunTrace::Entry& entry : trace.entries) {
+    task.send(entry_start(id, {entry.name, entry.type, entry.document, entry.depth}, entry.start));
+    task.send(entry_end(id++, entry.is_true, std::max(entry.start, entry.end)));
   }
+}
 
-  uint64_t rows = 0;
-  std::set<std::string> files;
-
- private:
-  std::mutex mutex_;
-};
+SparkOptions spark_options(const Json& given) {
+  SparkOptions options{text_member(given, "master"), member_or(given, "conf", std::vector<std::string>()),
+                       text_member(given, "work_dir")};
+  options.part_bytes = std::max<uint64_t>(member_or(given, "part_bytes", options.part_bytes), 1);
+  options.writes_parts = member_or(given, "parts", false);
+  options.is_repeatable = member_or(given, "repeatable", false);
+  return options;
+}
 
 }  // namespace
 
@@ -85,29 +96,28 @@ void run(const Task& task) {
   std::atomic<int64_t> entries = 0;
   progress.on_entry = [&](const Progress::Entry& entry) {
     const int64_t id = entries++;
-    task.send({{"entry",
-                {{"id", id},
-                 {"name", entry.name},
-                 {"type", entry.type},
-                 {"document", entry.document},
-                 {"depth", entry.depth},
-                 {"start", kettle::current_time().millis}}}});
-    return [&task, id](bool is_true) {
-      task.send({{"entry", {{"id", id}, {"end", kettle::current_time().millis}, {"result", is_true}}}});
-    };
+    task.send(entry_start(id, entry, kettle::current_time()));
+    return [&task, id](bool is_true) { task.send(entry_end(id, is_true, kettle::current_time())); };
   };
-  Totals totals;
-  progress.on_plan_end = [&](const Plan& plan) { totals.add(plan); };
+  std::mutex mutex;
+  RunTrace totals;
+  progress.on_plan_end = [&](const Plan& plan) {
+    const std::lock_guard lock(mutex);
+    totals.add(plan);
+  };
+  distributed::Cluster cluster(task.session, spark_options(member_or(task.input, "spark", Json::object())));
   std::jthread sender = send_progress(task, progress);
   const RunReport report = run_document(task.session, request,
                                         {.logs_steps = true,
                                          .stop = task.stop,
                                          .progress = &progress,
                                          .resumes = member_or(task.input, "resumes", false),
-                                         .emits = step_paths(task, "emits")});
+                                         .emits = step_paths(task, "emits"),
+                                         .cluster = task.input.contains("spark") ? &cluster : nullptr,
+                                         .on_trace = [&](const RunTrace& trace) { send_trace(task, totals = trace); }});
   sender = {};
   // A job and a transformation that started have logged theirs.
-  if (report.status == RunStatus::NotStarted || report.dialect != Dialect::KettleJob) {
+  if (report.status == RunStatus::NotStarted || report.entries.empty()) {
     for (const Error& error : report.errors) {
       task.session.resources().log.write(
           LogLevel::Error, error.place.step.empty() ? base_name(request.path) : error.place.step, described(error));

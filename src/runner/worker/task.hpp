@@ -18,6 +18,7 @@ struct Task {
 
 // With `text`, the whole message as the command line prints it.
 Json problems_json(const std::vector<Error>& problems);
+Json log_json(Date time, LogLevel level, std::string_view subject, std::string_view text);
 Json field_json(const Field& field);
 
 // The actions. `run` sends its own last line; the others return the result.

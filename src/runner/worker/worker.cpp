@@ -30,6 +30,11 @@ Json problems_json(const std::vector<Error>& problems) {
   return list;
 }
 
+Json log_json(Date time, LogLevel level, std::string_view subject, std::string_view text) {
+  static constexpr std::array levels = {"nothing", "error", "minimal", "basic", "detailed", "debug", "rowlevel"};
+  return {{"log", {time.millis, levels.at(static_cast<size_t>(level)), subject, text}}};
+}
+
 Json field_json(const Field& field) {
   const Format& format = field.format;
   return {{"name", field.name},
@@ -49,11 +54,10 @@ void act(const Json& input, const std::stop_token& stop, const std::function<voi
       {"types", types}, {"check", check},    {"preview", preview},     {"fields", fields}, {"locate", locate},
       {"table", table}, {"find", find},      {"tables", tables},       {"browse", browse}, {"script", script},
       {"sql", sql},     {"mail", send_mail}, {"webhook", call_webhook}};
-  static constexpr std::array levels = {"nothing", "error", "minimal", "basic", "detailed", "debug", "rowlevel"};
   const bool is_run = input["action"] == "run";
   Log log(is_run ? *parse_log_level(member_or(input, "level", std::string("basic"))) : LogLevel::Nothing,
           [&](LogLevel level, std::string_view subject, std::string_view text) {
-            send({{"log", {kettle::current_time().millis, levels.at(static_cast<size_t>(level)), subject, text}}});
+            send(log_json(kettle::current_time(), level, subject, text));
           });
   const Json& options = input["session"];
   const Session session({.memory = options["memory"],

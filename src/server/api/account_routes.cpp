@@ -19,6 +19,7 @@ Response sign_in(Call& call) {
 
 Response who(Call& call) {
   Json session = identity(call.caller);
+  session["spark"] = call.services.spark.is_available();
   session["folder"] = call.services.workspace.root().filename();
   return json_reply(session);
 }
@@ -104,7 +105,12 @@ Routes account_routes() {
         {"password", "string", "Its password."},
         {"link", "string", "In their place: the secret of a sign-in link."}},
        sign_in},
-      {"GET", "/api/v1/session", Role::Viewer, "The caller's name and role.", {}, who},
+      {"GET",
+       "/api/v1/session",
+       Role::Viewer,
+       "The caller's name and role, and whether the server has Spark.",
+       {},
+       who},
       {"DELETE", "/api/v1/session", Role::Viewer, "Signs out.", {}, sign_out},
       {"PUT",
        "/api/v1/password",

@@ -33,6 +33,7 @@ Response start(Call& call) {
                                         {"file", services.workspace.resolve_data(call.text("table_file"))}});
   }
   check_run_options(order.options);
+  services.spark.require_for(order.options);
   require_allowed_parameters(call, order);
   return reply_with_run(call, services.queue.accept(order));
 }

@@ -5,6 +5,7 @@ namespace samovar::server {
 namespace {
 
 Response save(Call& call) {
+  call.services.spark.require_for(call.input);
   call.services.schedules.save(call.input);
   return json_reply(call.services.schedules.definition(call.text("name")));
 }

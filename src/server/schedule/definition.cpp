@@ -18,6 +18,7 @@ constexpr int64_t year_in_seconds = int64_t{366} * 24 * 3600;
 const Members& run_option_members() {
   static const Members members = {
       {"level", "nothing|error|minimal|basic|detailed|debug|rowlevel", "How much is logged. The default is basic."},
+      {"engine", "local|spark", "Where it runs. The default is local; spark needs a server with --master."},
       {"time_limit", "integer", "Seconds after which the run is stopped and fails."},
       {"retries", "integer", "How often a failed run is tried again."},
       {"retry_delay", "integer", "Seconds before the first retry, doubled for each further one. The default is 60."}};
