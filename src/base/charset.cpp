@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
@@ -29,8 +30,8 @@ struct Transcoder::State {
   UChar* pivot_source = pivot.data();
   UChar* pivot_target = pivot.data();
   bool suits_table = false;
-  std::optional<TableDecoder> table;
 
+  TableDecoder& table() const;
   bool convert(std::string_view piece, bool is_last, std::string& out);
   bool is_between_characters() const {
     UErrorCode status = U_ZERO_ERROR;
@@ -47,24 +48,31 @@ Transcoder::Transcoder(const std::string& from, const std::string& to) : state_(
 
 Transcoder::~Transcoder() = default;
 
-// A table is three times as fast as ICU, which still gets what is unusual, and the bytes at the ends of a piece.
+// One for each encoding, as the pieces of a file are decoded apart.
+TableDecoder& Transcoder::State::table() const {
+  static std::mutex mutex;
+  static std::map<std::string, TableDecoder> tables;
+  UErrorCode status = U_ZERO_ERROR;
+  const std::string name = ucnv_getName(from.getAlias(), &status);
+  const std::lock_guard lock(mutex);
+  if (const auto found = tables.find(name); found != tables.end()) return found->second;
+  const auto decode = [alone = std::make_shared<Transcoder>(name, "UTF-8")](std::string_view bytes) {
+    ucnv_resetToUnicode(alone->state_->from.getAlias());
+    std::string text;
+    const bool is_whole = alone->state_->convert(bytes, false, text) && alone->state_->is_between_characters();
+    return is_whole ? std::optional(text) : std::nullopt;
+  };
+  return tables.try_emplace(name, decode).first->second;
+}
+
+// A table is faster than ICU, which still gets what is unusual, and the bytes at the ends of a piece.
 bool Transcoder::convert(std::string_view piece, bool is_last, std::string& out) {
   constexpr size_t worth_a_table = size_t{64} << 10;
   if (state_->suits_table && piece.size() >= worth_a_table) {
-    if (!state_->table) {
-      UErrorCode status = U_ZERO_ERROR;
-      const auto alone = std::make_shared<Transcoder>(ucnv_getName(state_->from.getAlias(), &status), "UTF-8");
-      state_->table.emplace([alone](std::string_view bytes) {
-        ucnv_resetToUnicode(alone->state_->from.getAlias());
-        std::string text;
-        const bool is_whole = alone->state_->convert(bytes, false, text) && alone->state_->is_between_characters();
-        return is_whole ? std::optional(text) : std::nullopt;
-      });
-    }
     for (; !piece.empty() && !state_->is_between_characters(); piece.remove_prefix(1)) {
       if (!state_->convert(piece.substr(0, 1), false, out)) return false;
     }
-    piece.remove_prefix(state_->table->convert(piece, out));
+    piece.remove_prefix(state_->table().convert(piece, out));
   }
   return state_->convert(piece, is_last, out);
 }

@@ -1,6 +1,7 @@
 #include "base/table_decoder.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace samovar {
 namespace {
@@ -18,29 +19,28 @@ bool is_ascii(const char* bytes) {
 
 }  // namespace
 
-TableDecoder::TableDecoder(Decode decode)
-    : decode_(std::move(decode)), entries_(Buffer::zeroed((nothing + 1) * sizeof(uint32_t))) {
-  entries_.as<uint32_t>()[nothing] = is_known;
+TableDecoder::TableDecoder(Decode decode) : decode_(std::move(decode)), entries_(nothing + 1) {
+  entries_[nothing] = is_known;
   for (uint32_t byte = 0; byte < masks_.size(); ++byte) {
     masks_[byte] = 0xFF;
-    if (!learn(byte)) masks_[byte] = 0xFFFF;
-    keeps_ascii_ &= byte >= 0x80 || entries_.as<uint32_t>()[byte] == (is_known | 1 << 24 | byte);
+    if (learn(byte) == 0) masks_[byte] = 0xFFFF;
+    keeps_ascii_ &= byte >= 0x80 || entries_[byte] == (is_known | 1 << 24 | byte);
   }
 }
 
-bool TableDecoder::learn(uint32_t index) {
+uint32_t TableDecoder::learn(uint32_t index) {
+  const std::lock_guard lock(mutex_);
   const std::array bytes{static_cast<char>(index), static_cast<char>(index >> 8)};
   const std::optional<std::string> text = decode_({bytes.data(), masks_[index & 0xFF] == 0xFF ? size_t{1} : size_t{2}});
-  if (!text || text->size() > 3) return false;
+  if (!text || text->size() > 3) return 0;
   uint32_t entry = is_known | text->size() << 24;
   text->copy(reinterpret_cast<char*>(&entry), text->size());
-  entries_.as<uint32_t>()[index] = entry;
-  return true;
+  return entries_[index] = entry;
 }
 
 // It takes a step for every byte, as the size of the next character cannot be predicted.
 size_t TableDecoder::convert(std::string_view bytes, std::string& out) {
-  const uint32_t* const entries = entries_.as<uint32_t>();
+  const std::atomic<uint32_t>* const entries = entries_.data();
   const uint16_t* const masks = masks_.data();
   std::array<char, 16 << 10> text;
   char* end = text.data();
@@ -56,9 +56,10 @@ size_t TableDecoder::convert(std::string_view bytes, std::string& out) {
       uint16_t pair = 0;
       std::memcpy(&pair, &bytes[at], sizeof pair);
       const uint32_t mask = masks[pair & 0xFF], index = (pair & mask & (is_second - 1)) | (is_second * nothing);
-      if (entries[index] == 0 && !learn(index)) [[unlikely]]
-        break;
-      const uint32_t entry = entries[index];
+      uint32_t entry = entries[index].load(std::memory_order_relaxed);
+      if (entry == 0) [[unlikely]]
+        entry = learn(index);
+      if (entry == 0) break;
       std::memcpy(end, &entry, sizeof entry);
       end += entry >> 24 & 3;
       is_second = mask >> 15 & ~is_second;

@@ -36,10 +36,13 @@ class RowWriter::Pass {
     for (size_t i = 0; i < texts.size(); ++i) {
       const ColumnView<Text> view = texts[i].view<Text>();
       const auto& [delimiter, quoting] = writer.spelling_.fields[i];
-      const bool is_plain = writer.marks_ && quoting <= Quoting::AsNeeded && delimiter.size() <= sizeof(uint64_t);
-      Lane& lane = lanes_.emplace_back(Lane{view.values, view.value_mask, 0, delimiter.size(), is_plain});
+      const bool is_usual = writer.marks_ && delimiter.size() <= sizeof(uint64_t);
+      const bool is_forced = quoting > Quoting::AsNeeded;
+      Lane& lane = lanes_.emplace_back(Lane{view.values, view.value_mask, 0, delimiter.size(), is_usual && !is_forced,
+                                            is_usual && is_forced && writer.spelling_.quote.size() == 1,
+                                            quoting == Quoting::Always ? 1U : 0U});
       delimiter.copy(reinterpret_cast<char*>(&lane.delimiter), sizeof lane.delimiter);
-      row_room_ += piece_size + std::max(delimiter.size(), sizeof lane.delimiter);
+      row_room_ += piece_size + 2 + std::max(delimiter.size(), sizeof lane.delimiter);
     }
     result_.bytes = Buffer(likely_size(texts, rows) + row_room_);
     result_.starts.resize(rows + 1);
@@ -56,11 +59,13 @@ class RowWriter::Pass {
     size_t mask;
     uint64_t delimiter;
     size_t delimiter_size;
-    bool is_plain;
+    bool is_plain, is_quoted;  // For values that are one piece without a mark.
+    uint32_t quotes_empty;
   };
 
   [[gnu::always_inline]] void write_rows() {
     const Piece piece = piece_;
+    const char quote = writer_.spelling_.quote[0];
     const std::span<const Lane> lanes = lanes_;
     char* out = result_.bytes.data();
     for (size_t row = 0, rows = rows_; row < rows; ++row) {
@@ -71,6 +76,11 @@ class RowWriter::Pass {
         if (piece.copy(out, text.data()) >= size && lane.is_plain) [[likely]] {
           store(out + size, lane.delimiter);
           out += size + lane.delimiter_size;
+        } else if (lane.is_quoted && piece.copy(out + 1, text.data()) >= size) {
+          const size_t quotes = 2 * std::min<size_t>(size + lane.quotes_empty, 1);
+          out[0] = out[size + 1] = quote;
+          store(out + size + quotes, lane.delimiter);
+          out += size + quotes + lane.delimiter_size;
         } else {
           out = write_cell(out, row, lane);
         }
