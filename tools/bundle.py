@@ -65,6 +65,8 @@ def add_engine_licences(home: Path, arrow: Path) -> None:
     copy(Path("/usr/share/doc/libjanino-java/copyright"), home / "licenses" / "janino" / "copyright")
     for path in arrow.parent.glob("pyarrow-*.dist-info/licenses/*"):
         copy(path, home / "licenses" / "apache-arrow" / path.name)
+    # The other jars hold their own licences.
+    copy(ROOT / "packaging" / "janino-notice.txt", home / "licenses" / "janino" / "copyright")
     for place, package in json.loads((ROOT / "designer" / "package-lock.json").read_text())["packages"].items():
         if place and not package.get("dev"):
             for path in (ROOT / "designer" / place).glob("[Ll][Ii][Cc][Ee][Nn]*"):

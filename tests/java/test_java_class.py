@@ -76,6 +76,12 @@ def test_a_source_with_helpers_init_and_dispose(samovar, ktr):
     assert outcome.log.count("wrote 2") == 2
 
 
+def test_the_runs_of_a_sweep_share_no_static_field(samovar, ktr):
+    java_class(ktr.grid("s", [["a"]]), each_row("if (++seen > 1) setErrors(1);", "static int seen;"))
+    samovar.write("runs.csv", "X\n1\n2\n3\n")
+    samovar.run(ktr, "--params-from", "runs.csv", capture=False)
+
+
 def test_info_and_target_steps(samovar, ktr):
     source = """import java.util.*;
         Set known = new HashSet();
@@ -136,8 +142,11 @@ def test_a_failure_names_the_step_the_row_and_the_line(samovar, ktr, body, messa
     assert message in log
 
 
-def test_set_errors_fails_the_run(samovar, ktr):
-    assert "1 errors" in samovar.fails(java_class(ktr.grid("s", [["a"]]), each_row("setErrors(1); stopAll();")))
+@pytest.mark.parametrize(
+    ("body", "message"), [("setErrors(1); stopAll();", "1 errors"), ("System.exit(0);", "called System.exit")]
+)
+def test_code_that_ends_the_run_fails_it(samovar, ktr, body, message):
+    assert message in samovar.fails(java_class(ktr.grid("s", [["a"]]), each_row(body)))
 
 
 @pytest.mark.parametrize(
@@ -163,9 +172,10 @@ def test_helpers_that_kettle_has(samovar):
         'new sun.misc.BASE64Encoder().encode("a".getBytes())',
         'Encr.decryptPasswordOptionallyEncrypted("Encrypted 2be98afc86aa7f2e4cb79ce10bec3fd89")',
         "getTrans().getName()",
+        "java.util.stream.Stream.of(r[0]).count()",
     ]
     imports = "import org.pentaho.di.core.encryption.Encr;"
-    assert text_of(samovar, ' + " " + '.join(parts), imports=imports) == "x A YQ== 123 test"
+    assert text_of(samovar, ' + " " + '.join(parts), imports=imports) == "x A YQ== 123 test 1"
 
 
 def test_variables_and_result_rows_reach_the_job(samovar, ktr):
@@ -185,16 +195,18 @@ def test_a_connection_of_the_transformation(samovar, ktr, new_database):
         db.execStatement("CREATE TABLE t AS SELECT 'x' AS v");
         try { db.execStatement("nonsense"); } catch (KettleDatabaseException e) { r[0] = "caught"; }
         r[1] = db.getOneRow("SELECT v FROM t").getString("v", null);
+        java.sql.ResultSet rows = db.openQuery("SELECT 7 AS n UNION SELECT 8");
+        try { while (rows.next()) r[1] = r[1] + "" + rows.getInt("n"); } catch (java.sql.SQLException e) {}
         db.disconnect();"""
     java_class(ktr.grid("s", [["a"]]), each_row(body, imports="import org.pentaho.di.core.database.*;"), "r")
-    assert samovar.run(ktr).streams["Class"].rows == [["caught", "x"]]
+    assert samovar.run(ktr).streams["Class"].rows == [["caught", "x78"]]
 
 
 def test_the_users_jars(samovar):
     source = 'package com.acme; public class Signer { public static String sign() { return "signed"; } }'
     build_jar(samovar.folder / "jars" / "acme.jar", {"com.acme.Signer": source})
-    samovar.write(".kettle/kettle.properties", "SAMOVAR_CLASSPATH=jars")
-    assert text_of(samovar, "com.acme.Signer.sign()") == "signed"
+    samovar.write(".kettle/kettle.properties", "SAMOVAR_CLASSPATH=jars\nKEY=1")
+    assert text_of(samovar, 'com.acme.Signer.sign() + System.getProperty("KEY")') == "signed1"
 
 
 def test_without_java(samovar, ktr):
@@ -210,7 +222,7 @@ def test_without_java(samovar, ktr):
 
 def test_preview_skips_a_class_that_writes(samovar, ktr):
     body = 'try { new java.io.FileWriter("out").close(); } catch (Exception e) { throw new KettleException(e); }'
-    java_class(ktr.grid("s", [["a"]]), each_row(body))
+    java_class(ktr.grid("s", [["a"]]), each_row(body), "added:Integer").step("Dummy")
     assert samovar("preview", samovar.write("test.ktr", ktr)).status == 0
     assert not (samovar.folder / "out").exists()
 

@@ -41,6 +41,7 @@ GraphServices::GraphServices(NodeContext& node, const UserClass& code)
 
 void GraphServices::define(java::Services& services) const {
   services.define("graphName", [this](Arguments) { return graph_.attribute(graph_.document.root, "name"); });
+  services.define("project", [this](Arguments) { return graph_.parameters.path("."); });
   services.define("parameter", [this](Arguments given) {
     const std::string reference = "${" + given[0].text() + "}", value = graph_.parameters.expand(reference);
     return value == reference ? Object() : Object(value);

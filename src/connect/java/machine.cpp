@@ -35,6 +35,12 @@ std::vector<std::string> options_of(const Settings& settings) {
   return options;
 }
 
+// System.exit(0) must not pass for a run that has finished.
+void end_process(jint status) {
+  std::fputs("error: Java code called System.exit, which ended the run\n", stderr);
+  std::_Exit(status == 0 ? EXIT_FAILURE : status);
+}
+
 struct Attachment {
   Attachment() {
     if (machine.load()->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&entered), nullptr) != JNI_OK) {
@@ -60,6 +66,7 @@ void start_machine(const Settings& settings) {
   SAMOVAR_IMPORT(JNI_CreateJavaVM);
   std::vector<JavaVMOption> options;
   for (std::string& word : words) options.push_back({word.data(), nullptr});
+  options.push_back({const_cast<char*>("exit"), reinterpret_cast<void*>(end_process)});
   JavaVMInitArgs arguments{JNI_VERSION_10, static_cast<jint>(options.size()), options.data(), JNI_FALSE};
   // The JVM cannot guard the stack of a process's first thread well, so it starts on another.
   std::thread([&] {

@@ -5,6 +5,7 @@
 #include "kettle/java/class_stage.hpp"
 #include "kettle/java/metadata.hpp"
 #include "kettle/new_field.hpp"
+#include "kettle/root_variables.hpp"
 
 namespace samovar::kettle {
 namespace {
@@ -72,8 +73,14 @@ struct Options {
   }
 };
 
+// The runs of a sweep must not see each other's static fields.
+std::string root_run_key(const DocumentRun& run) {
+  if (run.caller() != nullptr) return root_run_key(*run.caller());
+  return fmt::format("{} {}", static_cast<const void*>(&run), run.start_time().millis);
+}
+
 // Kettle compiles the helpers and then the processors, each by name.
-java::Object compile(const java::Classes& java, std::vector<Definition> classes) {
+java::Object compile(const java::Classes& java, std::vector<Definition> classes, const DocumentRun& run) {
   std::ranges::sort(classes, {}, [](const Definition& line) { return std::tie(line.role, line.name); });
   const auto processors = std::ranges::count(classes, Definition::Role::Processor, &Definition::role);
   if (processors == 0) throw invalid("none of its classes is marked as the one that processes rows");
@@ -82,7 +89,17 @@ java::Object compile(const java::Classes& java, std::vector<Definition> classes)
     names.push_back(line.name);
     sources.push_back(line.source);
   }
-  return java.call("samovar.kettle.UserClasses", "compile", {names, sources, processors});
+  return java.call("samovar.kettle.UserClasses", "compile", {root_run_key(run), names, sources, processors});
+}
+
+// The JVM's properties are shared by all runs, so they get only what is the same for all: kettle.properties.
+void set_properties(const java::Classes& java) {
+  static std::once_flag once;
+  std::call_once(once, [&] {
+    const Variables root = root_variables();
+    const java::Object properties = java.call("java.lang.System", "getProperties");
+    for (const auto& [name, value] : root.own()) properties.call("putIfAbsent", {name, value});
+  });
 }
 
 std::vector<std::string> tags_and_names(const std::vector<TaggedStep>& lines) {
@@ -152,8 +169,9 @@ void bind(const Options& options, StepContext& step) {
     return static_cast<bool>(JavaRegex(pattern, JavaRegex::Extent::Anywhere).find(code));
   };
   const java::Classes java(java::settings_of(step.variables(), step.settings()));
+  set_properties(java);
   ClassPlan plan{.java = java,
-                 .classes = compile(java, options.classes),
+                 .classes = compile(java, options.classes, step.transformation()),
                  .info_steps = tags_and_names(options.info_steps),
                  .target_steps = tags_and_names(options.target_steps),
                  .clears_fields = options.clears_fields,

@@ -1,9 +1,9 @@
 package samovar.kettle;
 
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.Locale;
-import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ExpressionEvaluator;
 import samovar.bridge.Batch;
 import samovar.bridge.Failure;
@@ -12,20 +12,22 @@ import samovar.bridge.UserCode;
 
 /** A Java expression over fields, for src/kettle/java/expression.cpp. */
 final class Expression {
-  private final ExpressionEvaluator code = new ExpressionEvaluator();
+  private final ExpressionEvaluator code;
   private final Type result;
 
-  Expression(String source, String[] names, Object[] types, int result) {
+  Expression(String source, String[] names, Object[] types, int result) throws IOException {
     this.result = Type.of(result);
-    code.setParameters(names, Arrays.stream(types).map(type ->
-        Type.of(((Long) type).intValue()).valueClass).toArray(Class<?>[]::new));
-    code.setExpressionType(Object.class);
-    code.setThrownExceptions(new Class<?>[] {Exception.class});
-    try {
-      code.cook(UserCode.withoutJava8Classes(source));
-    } catch (CompileException problem) {
-      throw Janino.failure(problem, line -> line > 0 ? "line " + line + ": " : "");
-    }
+    Class<?>[] classes = new Class<?>[types.length];
+    Arrays.setAll(classes, i -> Type.of(((Long) types[i]).intValue()).valueClass);
+    code = Janino.compile(version -> {
+      ExpressionEvaluator compiler = new ExpressionEvaluator();
+      compiler.setTargetVersion(version);
+      compiler.setParameters(names, classes);
+      compiler.setExpressionType(Object.class);
+      compiler.setThrownExceptions(new Class<?>[] {Exception.class});
+      compiler.cook(UserCode.withoutJava8Classes(source));
+      return compiler;
+    }, line -> line > 0 ? "line " + line + ": " : "");
   }
 
   /** Gives two columns: the values, and the message of each row that failed. One at a time, as Kettle calls it. */

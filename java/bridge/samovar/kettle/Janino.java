@@ -1,5 +1,6 @@
 package samovar.kettle;
 
+import java.io.IOException;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,8 +17,25 @@ final class Janino {
 
   private Janino() {}
 
-  /** `place` words a line number. */
-  static Failure failure(CompileException problem, IntFunction<String> place) {
+  interface Compilation<T> {
+    T run(int targetVersion) throws CompileException, IOException;
+  }
+
+  /**
+   * Makes classes for Java 6 where it can, since those need none of the stack maps that Janino may get wrong. `place`
+   * words a line number.
+   */
+  static <T> T compile(Compilation<T> compilation, IntFunction<String> place) throws IOException {
+    for (int version = 6; ; version = 8) {
+      try {
+        return compilation.run(version);
+      } catch (CompileException problem) {
+        if (version == 8 || !problem.getMessage().contains("target version 8")) throw failure(problem, place);
+      }
+    }
+  }
+
+  private static Failure failure(CompileException problem, IntFunction<String> place) {
     String text = problem.getMessage();
     if (problem.getLocation() != null) text = text.substring(text.indexOf(": ", text.indexOf("Column ")) + 2);
     String message = place.apply(problem.getLocation() == null ? 0 : problem.getLocation().getLineNumber()) + text;
@@ -25,6 +43,7 @@ final class Janino {
     for (int group = missing.find() ? missing.groupCount() : 0; group > 0; group--) {
       if (missing.group(group) != null) return UserCode.lacking(message, missing.group(group), "org.pentaho");
     }
-    return new Failure(Failure.Kind.INVALID, message);
+    String hint = text.startsWith("A method named") ? "\n  Only some of Kettle's own methods exist here." : "";
+    return new Failure(Failure.Kind.INVALID, message + hint);
   }
 }

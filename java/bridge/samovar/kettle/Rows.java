@@ -31,7 +31,7 @@ public final class Rows {
   private Rows() {}
 
   /** Each field is its name, its type, the mask that writes it, its format, and the format of its lazy text or null. */
-  static RowMeta fieldsOf(Object described) {
+  public static RowMeta fieldsOf(Object described) {
     RowMeta fields = new RowMeta();
     for (Object item : (Object[]) described) {
       Object[] parts = (Object[]) item;

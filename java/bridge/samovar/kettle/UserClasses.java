@@ -5,10 +5,9 @@ import java.io.StringReader;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassBodyEvaluator;
 import org.pentaho.di.core.row.RowMeta;
 import org.pentaho.di.core.row.RowMetaInterface;
@@ -23,47 +22,46 @@ import samovar.bridge.UserCode;
 
 /** The compiled classes of a User Defined Java Class step. */
 final class UserClasses {
-  private static final int MOST_KEPT = 100;
+  private static final int MOST_KEPT = 500;
   private static final String[] IMPORTS = {"org.pentaho.di.trans.steps.userdefinedjavaclass.*",
       "org.pentaho.di.trans.step.*",
       "org.pentaho.di.core.row.*", "org.pentaho.di.core.*", "org.pentaho.di.core.exception.*"};
   private static final String CONSTRUCTOR =
       "\npublic %s(UserDefinedJavaClass p, UserDefinedJavaClassMeta m, UserDefinedJavaClassData d)"
           + " throws KettleStepException { super(p, m, d); }";
-  // As in Kettle, copies and later runs share a class, and so its static fields.
-  private static final Map<List<Object>, UserClasses> COMPILED = new HashMap<>();
+  // As in Kettle, all that one root run starts shares a class, and so its static fields.
+  private static final Map<List<Object>, UserClasses> COMPILED = new LinkedHashMap<>(MOST_KEPT, 1, true);
 
   private final List<String> names;
   private Class<?> processor;
 
   /** Each class sees those before it. The last `processors` extend TransformClassBase, and the very last is run. */
-  static synchronized UserClasses compile(String[] names, String[] sources, int processors) throws IOException {
+  static synchronized UserClasses compile(String rootRun, String[] names, String[] sources, int processors)
+      throws IOException {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    List<Object> key = List.of(loader, List.of(names), List.of(sources), processors);
-    if (COMPILED.size() == MOST_KEPT) COMPILED.clear();
+    List<Object> key = List.of(rootRun, loader, List.of(names), List.of(sources), processors);
     if (!COMPILED.containsKey(key)) COMPILED.put(key, new UserClasses(loader, names, sources, processors));
-    return COMPILED.get(key);
+    UserClasses classes = COMPILED.get(key);
+    if (COMPILED.size() > MOST_KEPT) COMPILED.remove(COMPILED.keySet().iterator().next());
+    return classes;
   }
 
   private UserClasses(ClassLoader loader, String[] names, String[] sources, int processors) throws IOException {
     this.names = List.of(names);
     for (int i = 0; i < names.length; i++) {
       String name = names[i], source = UserCode.withoutJava8Classes(sources[i]);
-      ClassBodyEvaluator compiler = new ClassBodyEvaluator();
-      compiler.setParentClassLoader(processor == null ? loader : processor.getClassLoader());
-      compiler.setClassName(name);
-      compiler.setDefaultImports(IMPORTS);
-      compiler.setDebuggingInformation(true, true, false);
-      if (i >= names.length - processors) {
-        compiler.setExtendedClass(TransformClassBase.class);
-        source += CONSTRUCTOR.formatted(name);
-      }
-      try {
-        compiler.cook(name, new StringReader(source));
-      } catch (CompileException problem) {
-        throw Janino.failure(problem, line -> UserCode.place(name, line));
-      }
-      processor = compiler.getClazz();
+      boolean isProcessor = i >= names.length - processors;
+      processor = Janino.compile(version -> {
+        ClassBodyEvaluator compiler = new ClassBodyEvaluator();
+        compiler.setTargetVersion(version);
+        compiler.setParentClassLoader(processor == null ? loader : processor.getClassLoader());
+        compiler.setClassName(name);
+        compiler.setDefaultImports(IMPORTS);
+        compiler.setDebuggingInformation(true, true, false);
+        if (isProcessor) compiler.setExtendedClass(TransformClassBase.class);
+        compiler.cook(name, new StringReader(isProcessor ? source + CONSTRUCTOR.formatted(name) : source));
+        return compiler.getClazz();
+      }, line -> UserCode.place(name, line));
     }
   }
 

@@ -1,11 +1,14 @@
 package org.jetel.graph;
 
+import java.io.File;
+import java.net.URL;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jetel.data.lookup.LookupTable;
 import org.jetel.data.sequence.Sequence;
 import org.jetel.graph.dictionary.Dictionary;
+import org.jetel.graph.runtime.GraphRuntimeContext;
 import org.jetel.metadata.DataRecordMetadata;
 import org.jetel.util.primitive.TypedProperties;
 import samovar.bridge.Host;
@@ -27,6 +30,17 @@ public class TransformationGraph {
   }
   public LookupTable getLookupTable(String id) {
     return tables.computeIfAbsent(id, name -> new GraphTable(host, name));
+  }
+
+  public boolean firstRun() { return true; }
+  public GraphRuntimeContext getRuntimeContext() { return new GraphRuntimeContext(getProjectURL()); }
+
+  public URL getProjectURL() {
+    try {
+      return new File((String) host.call("project")).toURI().toURL();
+    } catch (java.net.MalformedURLException impossible) {
+      throw new AssertionError(impossible);
+    }
   }
 
   public TypedProperties getGraphProperties() {

@@ -4,7 +4,11 @@ import samovar.clover.FieldFacts;
 
 public class DataFieldMetadata {
   public static final char STRING_FIELD = 'S', INTEGER_FIELD = 'i', LONG_FIELD = 'l', NUMERIC_FIELD = 'N',
-      DECIMAL_FIELD = 'd', DATE_FIELD = 'D', DATETIME_FIELD = 'T', BOOLEAN_FIELD = 'b', BYTE_FIELD = 'B';
+      DECIMAL_FIELD = 'd', DATE_FIELD = 'D', DATETIME_FIELD = 'T', BOOLEAN_FIELD = 'b', BYTE_FIELD = 'B',
+      BYTE_FIELD_COMPRESSED = 'Z', UNKNOWN_FIELD = ' ';
+  public static final String STRING_TYPE = "string", INTEGER_TYPE = "integer", LONG_TYPE = "long",
+      NUMERIC_TYPE = "number", DECIMAL_TYPE = "decimal", DATE_TYPE = "date", BOOLEAN_TYPE = "boolean", BYTE_TYPE =
+          "byte";
 
   /** Not Clover's: all that the engine says of the field. */
   public final FieldFacts facts;
@@ -13,6 +17,13 @@ public class DataFieldMetadata {
   DataFieldMetadata(FieldFacts facts, int number) {
     this.facts = facts;
     this.number = number;
+  }
+
+  public static String type2Str(char letter) {
+    for (DataFieldType type : DataFieldType.values()) {
+      if (type.getShortName() == letter) return type.getName();
+    }
+    return "unknown";
   }
 
   public String getName() { return facts.name; }

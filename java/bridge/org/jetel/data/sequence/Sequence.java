@@ -11,6 +11,7 @@ public interface Sequence {
   default int currentValueInt() { return Math.toIntExact(currentValueLong()); }
   default String nextValueString() { return Long.toString(nextValueLong()); }
   default String currentValueString() { return Long.toString(currentValueLong()); }
+  default void resetValue() { reset(); }
   default boolean isInitialized() { return true; }
   default void init() throws ComponentNotReadyException {}
   default void free() {}

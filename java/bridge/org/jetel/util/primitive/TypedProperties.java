@@ -20,6 +20,12 @@ public class TypedProperties extends Properties {
   public Boolean getBooleanProperty(String name, boolean otherwise) {
     return Boolean.valueOf(getProperty(name, "" + otherwise));
   }
+  public Long getLongProperty(String name) {
+    return getProperty(name) == null ? null : Long.valueOf(getProperty(name));
+  }
+  public Double getDoubleProperty(String name) {
+    return getProperty(name) == null ? null : Double.valueOf(getProperty(name));
+  }
 
   @Override
   public String getProperty(String name, String otherwise) {

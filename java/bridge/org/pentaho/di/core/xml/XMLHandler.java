@@ -2,6 +2,7 @@ package org.pentaho.di.core.xml;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public class XMLHandler {
   public static Document loadXMLFile(String path) throws KettleXMLException {
     return load(new InputSource(new File(path).toURI().toString()));
   }
+  public static Document loadXMLFile(InputStream xml) throws KettleXMLException { return load(new InputSource(xml)); }
   public static Node loadXMLString(String xml, String tag) throws KettleXMLException {
     return getSubNode(loadXMLString(xml), tag);
   }
