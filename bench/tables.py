@@ -70,7 +70,7 @@ class Table:
         count = max(int(self.rows * scale), 10)
         query = self.query.format(count=count, customers=count // 3)
         with duckdb.connect() as db:
-            db.execute(data.MACROS + MACROS)
+            db.execute(data.MACROS + MACROS + "set enable_progress_bar = false")
             db.execute(f"copy ({query}) to '{partial}' (format csv, delimiter '{self.separator}'{self.copy_options})")
         if self.encoding != "UTF-8":
             partial.write_bytes(partial.read_text(encoding="utf-8").encode(self.encoding))

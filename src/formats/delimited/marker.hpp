@@ -105,6 +105,9 @@ class Marker {
         std::tie(before_.returns, before_.breaks, before_.separators, before_.quotes);
     const char separator = separator_, quote = quote_;
     for (size_t i = 8; i < returns.size(); ++i, blocks += block_size) {
+      // Another core used this memory last.
+      __builtin_prefetch(blocks + (2 * run_blocks * block_size));
+      __builtin_prefetch(out + i + (4 * run_blocks), 1);
       returns[i] = Block::equal(blocks, '\r');
       breaks[i] = Block::equal(blocks, '\n');
       separators[i] = Block::equal(blocks, separator);

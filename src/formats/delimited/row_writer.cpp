@@ -70,6 +70,8 @@ class RowWriter::Pass {
     char* out = result_.bytes.data();
     for (size_t row = 0, rows = rows_; row < rows; ++row) {
       out = with_room(out, 0);
+      // Another core may have used this memory last.
+      for (const size_t ahead : {1024, 1088}) __builtin_prefetch(out + ahead, 1);
       for (const Lane& lane : lanes) {
         const Text& text = lane.values[row & lane.mask];
         const size_t size = text.size();
