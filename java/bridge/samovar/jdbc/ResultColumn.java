@@ -155,7 +155,8 @@ final class ResultColumn {
         boolean isWide = typeName.equals("bigint unsigned") || typeName.equals("unsigned bigint");
         set(Storage.INTEGER, isWide ? Getter.STRING : Getter.LONG, isWide ? UNSIGNED_BIGINT_DIGITS : 15);
       }
-      case Types.DECIMAL, Types.NUMERIC -> decimal(columns.getPrecision(index), columns.getScale(index), product);
+      case Types.DECIMAL, Types.NUMERIC ->
+          decimal(typeName.equals("decfloat") ? 0 : columns.getPrecision(index), columns.getScale(index), product);
       case Types.REAL, ORACLE_FLOAT -> set(Storage.REAL, Getter.FLOAT, -1);
       case Types.FLOAT, Types.DOUBLE, ORACLE_DOUBLE -> {
         // H2 calls a FLOAT of 24 bits that.

@@ -283,7 +283,7 @@ class Jdbc final : public Connection {
       if (reply.is_read()) {
         reply = Reply(call("next"));
       } else if (reply.skip(Reply::NewColumns)) {
-        const Columns columns = read_columns(reply, settings());
+        Columns columns = read_columns(reply, settings());
         width = columns.size();
         if (width > 0) results.start_rows(width, [&] { return columns; });
       } else if (reply.skip(Reply::Key)) {
