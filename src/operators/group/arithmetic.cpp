@@ -28,7 +28,7 @@ class Count final : public WithStates<int64_t> {
 
 template <class T>
 struct Total {
-  T sum{};
+  T sum = -T{};  // Unlike 0.0, -0.0 leaves every number as it is.
   int64_t count = 0;
 
   void add(const T& value, const Aggregate& aggregate) {
@@ -36,6 +36,8 @@ struct Total {
       if (const int64_t before = sum; __builtin_add_overflow(before, value, &sum)) [[unlikely]] {
         refuse_overflow(aggregate, before, value);
       }
+    } else if constexpr (std::is_same_v<T, double>) {
+      sum += value;
     } else {
       sum = count == 0 ? value : sum + value;
     }
