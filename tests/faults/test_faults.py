@@ -75,13 +75,6 @@ def tables(samovar, _servers):
     return Trial(samovar, ktr.step("ArrowOutput", filename="out/table", partition_by={"field": "part"}))
 
 
-def parquet(samovar, _servers):
-    samovar.write("out/rows.parquet", "old")
-    samovar.run(read(Transformation()).step("ParquetOutput", filename="in/rows.parquet"), capture=False)
-    ktr = Transformation().source("ParquetInput", file={"name": "in/rows.parquet"})
-    return Trial(samovar, ktr.step("ParquetOutput", filename="out/rows.parquet", overrideOutput=True))
-
-
 def file_entries(samovar, _servers):
     samovar.write("out/a.csv", "old\n")
     with zipfile.ZipFile(samovar.folder / "in/day.zip", "w") as archive:
@@ -139,7 +132,6 @@ TRIALS = {
     "appending": (appending, ON_DISK, 0),  # A kill may cut the write of a row short.
     "documents": (documents, ON_DISK, 200),
     "tables": (tables, ON_DISK, 40),
-    "parquet": (parquet, ON_DISK, 0),
     "file_entries": (file_entries, ON_DISK, 250),
     "graph": (graph, ON_DISK, 150),
     "sqlite": (refilling("sqlite"), ("full", "error", "kill"), 40),

@@ -75,6 +75,9 @@ class Trial:
 
     def judge(self, status, log, cause):
         found = {name: content for name, content in self.look().items() if not is_temporary(name)}
+        # A server that does not rename over a file has none between two renames.
+        for name, aside in re.findall('If "(.*)" is missing, its old content is in "(.*)"', log):
+            found.setdefault(f"server/{name}", self.look().get(f"server/{aside}"))
         told = f"after {cause}, exit status {status}: {log}"
         for name in found.keys() | self.old.keys() | self.new.keys():
             now, old, new = (state.get(name) for state in (found, self.old, self.new))

@@ -117,12 +117,13 @@ def openssh(root, folder):
 
 
 @contextmanager
-def sftp_with_password(root, _folder, files=asyncssh.SFTPServer, **options):
+def sftp_with_password(root, _folder, files=asyncssh.SFTPServer, login_seconds=0, **options):
     class Accounts(asyncssh.SSHServer):
         def password_auth_supported(self):
             return True
 
-        def validate_password(self, username, password):
+        async def validate_password(self, username, password):
+            await asyncio.sleep(login_seconds)
             return (username, password) == (USER, PASSWORD)
 
     async def listen():

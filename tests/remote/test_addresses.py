@@ -177,3 +177,9 @@ def test_clover_reads_addresses(samovar, serve):
     urls = f"{serve('web').url}/in.txt?day=1;{serve('ftp').url}/*.txt"
     graph = Graph(samovar).node("DATA_READER", outputs=["line"], fileURL=urls)
     assert samovar.run(graph).streams["DATA_READER:0"].rows == [["x"], ["x"]]
+
+
+def test_a_slow_login(samovar, serve):
+    samovar.write("server/in.txt", "x\n")
+    outcome = samovar.run(reader(f"{serve('sftp', login_seconds=2.5).url}/in.txt"))
+    assert outcome.streams["TextFileInput"].rows == [["x"]]

@@ -78,11 +78,15 @@ void FileServer::move(const std::string& from, const std::string& to) {
     if (const FileFacts old = facts(to); !old.exists || old.is_folder) throw;
   }
   const std::string aside = hidden_beside(to);
-  rename(to, aside);
   try {
+    rename(to, aside);
     rename(from, to);
-  } catch (const Error&) {
-    rename(aside, to);
+  } catch (Error& error) {
+    try {
+      if (!facts(to).exists) rename(aside, to);
+    } catch (const Error&) {
+      error.message += fmt::format("\n  If \"{}\" is missing, its old content is in \"{}\".", to, aside);
+    }
     throw;
   }
   remove(aside, false);

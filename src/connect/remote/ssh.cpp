@@ -109,6 +109,19 @@ void SshSession::check_host_key() {
   login_.tell(fmt::format("Trusting the host key {} of {} from now on", fingerprint(handle()), login_.host));
 }
 
+// Such a call overlooks a failed send of its own too, so it waits a second at a time, and is then taken up again.
+int SshSession::authenticate(const std::function<int()>& call) {
+  const auto wait_for = [&](long seconds) { libssh().ssh_options_set(handle(), SSH_OPTIONS_TIMEOUT, &seconds); };
+  wait_for(1);
+  const int outcome = watched([&] {
+    int answer = SSH_AUTH_AGAIN;
+    for (; answer == SSH_AUTH_AGAIN; answer = call()) throw_if_broken();
+    return answer;
+  });
+  wait_for(login_.timeout.count());
+  return outcome;
+}
+
 int SshSession::offer_key() {
   ssh_key key = nullptr;
   // Without a passphrase, libssh might ask for one on the terminal.
@@ -118,9 +131,8 @@ int SshSession::offer_key() {
         "the private key for {} cannot be read. It must be in OpenSSH's or PEM form, with the right passphrase",
         login_.host);
   }
-  const int outcome = watched([&] { return libssh().ssh_userauth_publickey(handle(), nullptr, key); });
-  libssh().ssh_key_free(key);
-  return outcome;
+  const std::unique_ptr<ssh_key_struct, void (*)(ssh_key)> owned(key, libssh().ssh_key_free);
+  return authenticate([&] { return libssh().ssh_userauth_publickey(handle(), nullptr, key); });
 }
 
 int SshSession::offer_password() {
@@ -128,21 +140,22 @@ int SshSession::offer_password() {
   const Libssh& ssh = libssh();
   const char* password = login_.password.c_str();
   if ((ssh.ssh_userauth_list(handle(), nullptr) & SSH_AUTH_METHOD_PASSWORD) != 0)
-    return ssh.ssh_userauth_password(handle(), nullptr, password);
-  int outcome = ssh.ssh_userauth_kbdint(handle(), nullptr, nullptr);
+    return authenticate([&] { return ssh.ssh_userauth_password(handle(), nullptr, password); });
+  const auto converse = [&] { return watched([&] { return ssh.ssh_userauth_kbdint(handle(), nullptr, nullptr); }); };
+  int outcome = converse();
   for (int round = 0; outcome == SSH_AUTH_INFO && round < most_rounds; ++round) {
     for (int i = 0; i < ssh.ssh_userauth_kbdint_getnprompts(handle()); ++i)
       ssh.ssh_userauth_kbdint_setanswer(handle(), i, password);
-    outcome = ssh.ssh_userauth_kbdint(handle(), nullptr, nullptr);
+    outcome = converse();
   }
   return outcome;
 }
 
 void SshSession::log_in() {
-  int outcome = watched([&] { return libssh().ssh_userauth_none(handle(), nullptr); });
+  int outcome = authenticate([&] { return libssh().ssh_userauth_none(handle(), nullptr); });
   const auto goes_on = [&] { return outcome == SSH_AUTH_DENIED || outcome == SSH_AUTH_PARTIAL; };
   if (goes_on() && !login_.private_key.empty()) outcome = offer_key();
-  if (goes_on() && !login_.password.empty()) outcome = watched([&] { return offer_password(); });
+  if (goes_on() && !login_.password.empty()) outcome = offer_password();
   if (goes_on() && login_.private_key.empty() && login_.password.empty()) {
     outcome =
         watched([&] { return libssh().ssh_userauth_publickey_auto(handle(), nullptr, login_.passphrase.c_str()); });

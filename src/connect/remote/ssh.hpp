@@ -109,6 +109,7 @@ class SshSession {
   void watch(const std::stop_token& stop, int socket);
   void check_host_key();
   void log_in();
+  int authenticate(const std::function<int()>& call);
   int offer_key();
   int offer_password();
 
