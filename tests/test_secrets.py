@@ -111,7 +111,7 @@ def test_the_command_line_shows_and_stores_no_password(samovar, uses, word):
 
 
 def passing_on(samovar, script="false"):
-    """A job that hands its parameter to a child, to a variable and to a script."""
+    """A job that hands its parameter to a child, to a variable and to a script that echoes it."""
     child = Transformation("child", parameters=declared({"INNER_PASSWORD": ""})).grid("a", [["x"]])
     job = Job(parameters={"DB_PASSWORD": ""})
     job.entry(
@@ -120,7 +120,7 @@ def passing_on(samovar, script="false"):
         replacevars=True,
     )
     job.call(samovar, child, parameters={"parameter": {"name": "INNER_PASSWORD", "value": "${DB_PASSWORD}"}})
-    return job.shell(f"export PGPASSWORD=${{DB_PASSWORD}}\n{script}")
+    return job.shell(f"set -x\nexport PGPASSWORD=${{DB_PASSWORD}}\n{script}")
 
 
 def test_a_failed_job_or_sweep_keeps_no_password_and_still_resumes(samovar):

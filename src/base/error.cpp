@@ -22,7 +22,7 @@ std::string Error::describe() const {
   if (!place.step.empty())
     text += fmt::format("{} \"{}\": ", place.document.ends_with(".kjb") ? "entry" : "step", place.step);
   if (!place.option.empty()) text += fmt::format("option \"{}\": ", place.option);
-  return text + without_secrets(message, true);
+  return text + safe_message(message, true);
 }
 
 Error system_failure(std::string_view action, std::string_view path) {

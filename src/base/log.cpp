@@ -18,7 +18,7 @@ std::optional<LogLevel> parse_log_level(std::string_view name) {
 void Log::write(LogLevel level, std::string_view subject, std::string_view text) {
   if (!shows(level)) return;
   const std::lock_guard lock(mutex_);
-  sink_(level, subject, without_secrets(text, level == LogLevel::Error));
+  sink_(level, subject, safe_message(text, level == LogLevel::Error));
 }
 
 }  // namespace samovar

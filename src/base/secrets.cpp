@@ -1,6 +1,26 @@
 #include "base/secrets.hpp"
 
+#include <algorithm>
+#include <deque>
+#include <mutex>
+
+#include "base/strings.hpp"
+
 namespace samovar {
+namespace {
+
+// For the whole process, as runs that are side by side share a terminal.
+struct Noted {
+  std::mutex mutex;
+  std::deque<std::string> values;
+};
+
+Noted& noted() {
+  static Noted only;
+  return only;
+}
+
+}  // namespace
 
 std::string without_secrets(std::string_view text, bool hides_queries) {
   constexpr size_t none = std::string_view::npos;
@@ -21,6 +41,36 @@ std::string without_secrets(std::string_view text, bool hides_queries) {
     }
   }
   return rest += text;
+}
+
+bool is_secret_name(std::string_view name) {
+  std::string word = fold_case(name);
+  std::erase_if(word, [](char c) { return c == '_' || c == '-' || c == '.'; });
+  const auto has = [&](const char* part) { return word.find(part) != std::string::npos; };
+  if (has("field")) return false;
+  return has("passw") || has("pwd") || has("passphrase") || has("secret") || has("apikey") || has("authorization") ||
+         has("密码") || has("密碼") || has("パスワード") || word.ends_with("pass") || word.ends_with("token");
+}
+
+void note_parameter(std::string_view name, const std::string& value) {
+  // Hiding a shorter one would garble the log, and give it away. The oldest are those of runs that have ended.
+  constexpr size_t shortest = 4, most_values = 2000, kept_for_good = 100;
+  if (value.size() < shortest || value.starts_with("${") || !is_secret_name(name)) return;
+  auto& [mutex, values] = noted();
+  const std::scoped_lock lock(mutex);
+  if (std::ranges::find(values, value) != values.end()) return;
+  if (values.size() == most_values) values.erase(values.begin() + kept_for_good);
+  values.push_back(value);
+}
+
+std::string safe_message(std::string_view text, bool hides_queries) {
+  std::string message = without_secrets(text, hides_queries);
+  auto& [mutex, values] = noted();
+  const std::scoped_lock lock(mutex);
+  for (const std::string& value : values) {
+    if (message.find(value) != std::string::npos) message = replace_all(message, value, "********");
+  }
+  return message;
 }
 
 }  // namespace samovar

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "base/secrets.hpp"
 #include "connect/remote/access.hpp"
 #include "kettle/log_lines.hpp"
 #include "kettle/log_tables.hpp"
@@ -82,6 +83,7 @@ DocumentRun::DocumentRun(Family& family, DocumentRun* caller, std::shared_ptr<co
       variables_(initial_variables()),
       follows_caller_(caller != nullptr ? caller->stop_token() : family.stop, [this] { stop(); }) {
   range_end = start_time_;
+  for (const auto& [name, value] : invocation_.parameters) note_parameter(name, value);
   if (depth_of(caller) >= deepest_call) {
     throw invalid("documents call each other deeper than the limit of {}", deepest_call);
   }

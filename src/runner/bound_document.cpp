@@ -1,5 +1,6 @@
 #include "runner/bound_document.hpp"
 
+#include "base/secrets.hpp"
 #include "clover/fed_graph.hpp"
 #include "engine/plan_passes.hpp"
 #include "kettle/transformation.hpp"
@@ -54,6 +55,7 @@ void BoundDocument::bind(const Session& session, const Request& request) {
     }
   } else if (root == "Graph") {
     dialect_ = Dialect::Clover;
+    for (const auto& [name, value] : request.parameters) note_parameter(name, value);
     bind_steps_ = [this, &session, parameters = request.parameters, feeds = request.feeds] {
       return clover::plan_fed_graph(*document_, session.variables(), parameters, *plan_, feeds);
     };

@@ -1,5 +1,6 @@
 #include "runner/json_text.hpp"
 
+#include "base/secrets.hpp"
 #include "base/strings.hpp"
 
 namespace samovar {
@@ -25,7 +26,9 @@ JsonObject& JsonObject::texts(std::string_view name, const std::vector<std::stri
 
 JsonObject problem_json(const Error& problem) {
   JsonObject json;
-  json.text("kind", kind_name(problem.kind)).text("where", problem.place.step).text("message", problem.message);
+  json.text("kind", kind_name(problem.kind))
+      .text("where", problem.place.step)
+      .text("message", safe_message(problem.message, true));
   if (!problem.place.document.empty()) json.text("document", problem.place.document);
   if (problem.place.line > 0) json.plain("line", problem.place.line);
   if (!problem.place.option.empty()) json.text("option", problem.place.option);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/secrets.hpp"
 #include "document/variables.hpp"
 
 namespace samovar::server {

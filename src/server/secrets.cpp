@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/local_file.hpp"
+#include "base/secrets.hpp"
 #include "base/strings.hpp"
 
 namespace samovar::server {
@@ -70,15 +71,6 @@ std::pair<size_t, size_t> embedded_password(const std::string& lower, size_t fro
 }
 
 }  // namespace
-
-bool is_secret_name(std::string_view name) {
-  std::string word = fold_case(name);
-  std::erase_if(word, [](char c) { return c == '_' || c == '-' || c == '.'; });
-  const auto has = [&](const char* part) { return word.find(part) != npos; };
-  if (has("field")) return false;
-  return has("passw") || has("pwd") || has("passphrase") || has("secret") || has("apikey") || has("authorization") ||
-         has("密码") || has("密碼") || has("パスワード") || word.ends_with("pass") || word.ends_with("token");
-}
 
 std::string random_token() { return encoded(random_bytes(32), url_safe); }
 

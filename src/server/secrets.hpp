@@ -5,9 +5,6 @@
 
 namespace samovar::server {
 
-// Whether an option or a parameter of this name holds a secret.
-bool is_secret_name(std::string_view name);
-
 std::string random_token();
 std::string random_uuid();
 // For finding a token or a version again, without keeping it.
