@@ -113,6 +113,26 @@ def test_schedules_and_sweeps(designer, server, samovar):
     expect(page.locator(".timeline")).to_contain_text("Shell")
 
 
+def test_a_run_and_a_schedule_can_be_sent_to_spark(designer, server):
+    page = designer.page
+    server.add(Job("audit"))
+    page.goto("about:blank")
+    server.stop()
+    page.goto(server.start("--master", "unix:absent").link())
+    designer.open("audit.kjb")
+    designer.press("Run", page.get_by_role("toolbar"))
+    designer.fill({"Runs on": "Spark"}, designer.dialog)
+    designer.press("Run", designer.dialog)
+    expect(page.get_by_role("toolbar")).to_contain_text("failed")
+    assert "unix:absent" in server.get("runs")[0]["error"]
+    page.get_by_role("link", name="Schedules").click()
+    designer.press("New schedule")
+    designer.fill({"Document": "audit.kjb", "Runs on": "Spark"}, designer.dialog)
+    designer.press("Save")
+    expect(designer.dialog).to_be_hidden()
+    assert server.get("schedules")[0]["schedule"]["engine"] == "spark"
+
+
 def test_chinese_with_an_input_method(designer, samovar):
     page = designer.page
     open_example(designer, samovar)

@@ -158,6 +158,14 @@ def test_hashed_groups_and_lookups_keep_their_order(samovar, ktr, spark):
     same_on_spark(samovar, ktr, spark, "70K", stages=6)
 
 
+@pytest.mark.parametrize("kept", ["row 7", "no such row"])
+def test_a_group_gives_its_row_for_no_rows_once(samovar, ktr, spark, kept):
+    condition = {"leftvalue": "text", "function": "=", "value": {"type": "String", "text": kept, "isnull": False}}
+    read(samovar, ktr, numbered(100)).step("FilterRows", compare={"condition": condition})
+    write(ktr.step("MemoryGroupBy", give_back_row=True, **grouping("id", ("COUNT_ANY", "id"))))
+    assert same_on_spark(samovar, ktr, spark, "0.6K", stages=3)["files"]["out.csv"].count(b"\n") == 2
+
+
 def test_steps_with_state_run_in_one_task(samovar, ktr, spark):
     two_tables(samovar, ktr).step("Dummy", "Both", ["Left", "Right"])
     ktr.step("UniqueRowsByHashSet", fields={"field": {"name": "text"}})
@@ -258,6 +266,15 @@ def test_a_stopped_run_ends_its_task_and_brings_its_log(samovar, spark):
         assert "Starting entry [Shell]" in run.communicate()[1]
     assert run.returncode == 143
     assert not is_running(int(samovar.read("id")))
+
+
+def test_what_a_task_brings_back_has_limits(samovar, ktr, spark):
+    ktr.source("RowGenerator", limit=700, fields=fields("a", nullif="x" * 100_000))
+    log = samovar.run(ktr.step("WriteToLog", loglevel="log_level_basic", fields=fields("a")), *spark, capture=False).log
+    assert "a task's log has a limit of 32 MiB" in log
+    assert len(log) < 33 << 20
+    ktr.step("TextFileOutput", file={"name": "/dev/stdout"})
+    assert "limit of 64 MiB" in samovar.fails(ktr, *spark, "--level", "error")
 
 
 def test_the_server_sends_runs_and_schedules_to_spark(samovar, unstarted_server, application, ktr):

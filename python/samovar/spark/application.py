@@ -57,7 +57,7 @@ class Application:
                 for path in engine.glob(pattern):
                     tar.add(path, str(path.relative_to(engine)))
         self._spark.sparkContext.addArchive(f"{archive}#{name}")
-        cloudpickle.register_pickle_by_value(task)
+        cloudpickle.register_pickle_by_value(task)  # type: ignore[no-untyped-call]
         return name
 
     def serve(self, connection: socket.socket) -> None:

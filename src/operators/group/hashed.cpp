@@ -19,7 +19,7 @@ class GroupHashed final : public GroupStage, public Shaped {
   std::string describe() const override { return described(in_key_order_ ? "group, then sort the groups," : "group"); }
 
   Shape shape() const override {
-    if (grouping_.always_one_row || in_key_order_) return {};
+    if (in_key_order_) return {};
     const auto with_places = [grouping = grouping_](Builder& builder, const std::vector<Stream>& inputs) {
       Grouping placed = grouping;
       const Expr place = column_at(inputs[0].schema, inputs[0].schema.size() - 1);

@@ -5,7 +5,9 @@
 #include "base/spill_file.hpp"
 #include "data/key_table.hpp"
 #include "engine/plan_passes.hpp"
+#include "expr/functions/logic.hpp"
 #include "operators/project.hpp"
+#include "operators/route.hpp"
 #include "operators/sort.hpp"
 
 namespace samovar::distributed {
@@ -164,6 +166,16 @@ class Fragment {
     return project(builder, rows, fields);
   }
 
+  // Of an earlier stage, by all its tasks.
+  uint64_t rows_counted_on(PortId port) const {
+    uint64_t rows = 0;
+    for_each_count(whole_, [&, next = division_.counts.begin()](const auto& count) mutable {
+      if (static_cast<const void*>(&count) == &whole_.port(port).rows) rows = *next;
+      ++next;
+    });
+    return rows;
+  }
+
   void add_node(size_t index) {
     Node& node = whole_.nodes[index];
     Builder builder(plan_, *node.step);
@@ -183,7 +195,10 @@ class Fragment {
     if (!back) return move_node(builder, index, inputs);
     const auto [rows, place] = shape_of(node).with_places(builder, inputs);
     timed_.emplace_back(index, rows.id.node);
-    placed_ = move_column(builder, rows, place, true);
+    // A group may give a row for no rows, which has no place. It counts once, and only if no task had any.
+    const bool keeps_all = task_ == 0 && rows_counted_on(node.inputs.front()) == 0;
+    const Expr has_place = fn::is_false(fn::is_null(column_at(rows.schema, place), false));
+    placed_ = move_column(builder, keeps_all ? rows : filter(builder, rows, has_place), place, true);
   }
 
   void move_node(Builder& builder, size_t index, const std::vector<Stream>& inputs) {

@@ -245,10 +245,6 @@ void run_task(const std::string& folder, size_t task, size_t attempt, size_t cor
   }
   if (signals.exit_code() != 0 && outcome.report.status != RunStatus::Succeeded)
     throw environment("the task was ended");
-  // What the lost attempt left when it was ended.
-  for (const std::string& file : attempt > 0 ? outcome.trace.files : std::vector<std::string>()) {
-    if (std::error_code none; is_local(file)) fs::remove(file + ".partial", none);
-  }
   save(std::move(outcome), keeps_outcome && fs::exists(assignment.work_folder) ? kept : folder + "/outcome");
   if (keeps_outcome && fs::exists(kept)) copy_file(kept, folder + "/outcome");
 }
