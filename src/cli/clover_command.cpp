@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/tracking_log.hpp"
+#include "clover/passwords.hpp"
 #include "runner/check.hpp"
 #include "runner/root_run.hpp"
 
@@ -58,12 +59,14 @@ bool set_valued(Flags& flags, const std::string& flag, const std::function<std::
                                                      {"-locale", &flags.session.locale},
                                                      {"-timezone", &flags.session.zone},
                                                      {"-version", &flags.session.clover_version}};
-  constexpr std::array without_effect = {"-plugins", "-pass",           "-licenses",  "-logcfg",          "-loghost",
+  constexpr std::array without_effect = {"-plugins", "-licenses",       "-logcfg",    "-loghost",
                                          "-mbean",   "-debugdirectory", "-classpath", "-compileclasspath"};
   if (texts.contains(flag)) {
     *texts.at(flag) = value();
   } else if (flag == "-cfg") {
     std::ranges::copy(load_properties(value()), std::back_inserter(flags.parameters));
+  } else if (flag == "-pass") {
+    flags.parameters.emplace_back(clover::master_password_name, value());
   } else if (flag == "-loglevel") {
     flags.level = level_of(value());
   } else if (flag == "-tracking") {

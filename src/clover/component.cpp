@@ -57,4 +57,19 @@ ComponentType& ComponentType::keeps_metadata() {
   return *this;
 }
 
+ComponentType& ComponentType::keeps_metadata(size_t input, size_t output) {
+  shared_metadata[input] = output;
+  return *this;
+}
+
+ComponentType& ComponentType::offers_metadata() {
+  offers_input_metadata = true;
+  return *this;
+}
+
+ComponentType& ComponentType::reports(const Metadata& (*errors)()) {
+  error_metadata = errors;
+  return *this;
+}
+
 }  // namespace samovar::clover

@@ -64,11 +64,19 @@ struct ComponentType : TypeDescription {
   ComponentType& ports(size_t inputs, size_t outputs);
   // All its edges have the same metadata, so one that names none takes another's.
   ComponentType& keeps_metadata();
+  // The same for the edges at one input and one output port.
+  ComponentType& keeps_metadata(size_t input, size_t output);
+  // An output edge that gets no metadata in another way takes that of input port 0.
+  ComponentType& offers_metadata();
+  // What an edge at output port 1 has if it gets none in another way.
+  ComponentType& reports(const Metadata& (*errors)());
 
   // Only checks the options when there is no context.
   std::function<void(const XmlElement&, const OptionSource&, NodeContext*)> bind;
   size_t input_ports = any_number, output_ports = any_number;
-  bool has_one_metadata = false;
+  bool has_one_metadata = false, offers_input_metadata = false;
+  std::map<size_t, size_t> shared_metadata;
+  const Metadata& (*error_metadata)() = nullptr;
 };
 
 using Component = Catalogue<ComponentType>::Entry;

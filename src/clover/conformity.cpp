@@ -39,6 +39,13 @@ class Distance {
     return 1 - (static_cast<double>(between(scratch)) / static_cast<double>(most_ + edit_));
   }
 
+  int64_t edits(std::string_view a, std::string_view b) const {
+    Scratch scratch;
+    spell(a, scratch.a);
+    spell(b, scratch.b);
+    return between(scratch) / edit_;
+  }
+
  private:
   Letter classify(char16_t unit) const {
     std::string text, english, local, lower;
@@ -103,6 +110,10 @@ Expr conformity(const Expr& a, const Expr& b, const Tolerance& tolerance) {
                   out.set(row, distance.conformity(left[row].view(), right[row].view(), scratch));
                 return out.finish();
               });
+}
+
+EditCounter edit_counter(const Tolerance& tolerance) {
+  return [distance = Distance(tolerance)](std::string_view a, std::string_view b) { return distance.edits(a, b); };
 }
 
 }  // namespace samovar::clover

@@ -16,4 +16,8 @@ struct Tolerance {
 // 1 for equal texts, and less for each edit or swap of neighbours. Null counts as "".
 Expr conformity(const Expr& a, const Expr& b, const Tolerance& tolerance);
 
+// The number of edits between two texts. Where it passes the tolerance, one more than that.
+using EditCounter = std::function<int64_t(std::string_view a, std::string_view b)>;
+EditCounter edit_counter(const Tolerance& tolerance);
+
 }  // namespace samovar::clover

@@ -5,10 +5,12 @@
 #include "base/strings.hpp"
 #include "clover/globals.hpp"
 #include "clover/keys.hpp"
+#include "clover/passwords.hpp"
 #include "clover/reading.hpp"
 #include "clover/values.hpp"
 #include "connect/database/jdbc_drivers.hpp"
 #include "connect/database/sql_text.hpp"
+#include "document/jndi.hpp"
 #include "formats/text_decoder.hpp"
 #include "operators/project.hpp"
 
@@ -34,16 +36,21 @@ void choose_transport(db::Settings& settings, const Graph& graph) {
   choose_transport(settings, [&](std::string_view name) { return graph.parameters.root().get(name); });
 }
 
+// There is no application server, so names are looked up where Kettle's are.
+JndiSource source_named(const Graph& graph, const std::string& name) {
+  const size_t prefix = name.find("comp/env/");
+  return jndi_source(graph.parameters.value("KETTLE_JNDI_ROOT").value_or("simple-jndi"),
+                     prefix == std::string::npos ? name : name.substr(prefix + std::string_view("comp/env/").size()));
+}
+
 db::Settings settings_of(const Graph& graph, const Declaration& declared) {
   const auto attribute = [&](std::string_view name) { return graph.attribute(declared.element, name); };
-  if (!attribute("jndiName").empty()) throw unsupported("JNDI is not supported");
-  if (is_yes(attribute("passwordEncrypted")))
-    throw unsupported("an encrypted password is not supported. Give it as a parameter instead");
-  db::Settings settings{.name = declared.id,
-                        .user = attribute("user"),
-                        .password = attribute("password"),
-                        .jdbc_driver = attribute("dbDriver")};
-  const std::string url = attribute("dbURL");
+  const std::string jndi_name = attribute("jndiName");
+  const auto [url, user, password, driver] =
+      jndi_name.empty()
+          ? JndiSource{attribute("dbURL"), attribute("user"), password_of(graph, declared), attribute("dbDriver")}
+          : source_named(graph, jndi_name);
+  db::Settings settings{.name = declared.id, .user = user, .password = password, .jdbc_driver = driver};
   require_no_variables(url);
   apply_jdbc_url(settings, url);
   for (const auto& [name, value] : declared.element.attributes) {

@@ -39,9 +39,18 @@ class Entry final : public ScriptEntry {
 
 FieldMetadata field_of(std::string_view name, const Options& options) {
   using enum FieldType;
-  static const std::map<std::string, FieldType> types = {{"string", String},   {"integer", Integer}, {"long", Long},
-                                                         {"number", Number},   {"decimal", Decimal}, {"date", Date},
-                                                         {"boolean", Boolean}, {"byte", Byte},       {"cbyte", Byte}};
+  static const std::map<std::string, FieldType> types = {{"string", String},
+                                                         {"integer", Integer},
+                                                         {"long", Long},
+                                                         {"number", Number},
+                                                         {"decimal", Decimal},
+                                                         {"date", Date},
+                                                         {"boolean", Boolean},
+                                                         {"byte", Byte},
+                                                         {"cbyte", Byte},
+                                                         {"object", Byte},
+                                                         {"readable.channel", Byte},
+                                                         {"writable.channel", Byte}};
   constexpr int decimal_length = 64, decimal_scale = 32;
   FieldMetadata field{.name = std::string(name), .null_values = {""}, .length = decimal_length, .scale = decimal_scale};
   if (options.type == "list") field.container = Container::List;
@@ -80,6 +89,14 @@ std::shared_ptr<ScriptEntry> dictionary_entry(const NodeContext& node, std::stri
     });
   }
   throw invalid("the dictionary has no entry {}.{}", shown(name), suggestion(name, known));
+}
+
+std::shared_ptr<ScriptEntry> file_entry(const NodeContext& node, std::string_view name) {
+  const auto is_named = [&](const XmlElement* entry) { return node.graph().attribute(*entry, "name") == name; };
+  if (std::ranges::any_of(node.graph().document.root.all("Global/Dictionary/Entry"), is_named))
+    return dictionary_entry(node, name);
+  return node.shared<Entry>(fmt::format("entry {}", name),
+                            [&] { return make_entry(node, name, {.attributes = {{"type", "byte"}}}); });
 }
 
 std::shared_ptr<ScriptEntry> script_entry(NodeContext& node, std::string_view name) {

@@ -22,6 +22,25 @@ std::string as_pattern(std::string_view name) {
   return pattern + JavaRegex::quote(name);
 }
 
+std::vector<std::string> folders_like(const FileSystem& files, const std::string& path) {
+  if (!has_wildcard(path)) return {path};
+  const JavaRegex pattern(as_pattern(base_name(path)), JavaRegex::Extent::Whole);
+  std::vector<std::string> found;
+  for (const std::string& parent : folders_like(files, folder_of(path))) {
+    for (const std::string& child : files.is_folder(parent) ? files.list(parent) : std::vector<std::string>()) {
+      if (pattern.find(base_name(child)) && files.is_folder(child)) found.push_back(child);
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> files_like(const FileSystem& files, const std::string& path) {
+  std::vector<std::string> found;
+  for (const std::string& folder : folders_like(files, folder_of(path)))
+    std::ranges::move(find_in_folder(files, folder, {as_pattern(base_name(path))}), std::back_inserter(found));
+  return found;
+}
+
 void require_text_or_bytes(Type type) {
   if (type != Type::String && type != Type::Binary) throw invalid("it is neither a string nor bytes");
 }
@@ -61,7 +80,7 @@ InputFiles files_from_port(const NodeContext& node, const FilePath& url) {
 // `dict:NAME:HOW`. The entry holds a URL for "source", and else the file itself.
 InputFiles file_from_dictionary(const NodeContext& node, const FilePath& url) {
   const std::vector<std::string> parts = split(url.text, ":");
-  const std::shared_ptr<ScriptEntry> entry = dictionary_entry(node, trimmed(parts[1]));
+  const std::shared_ptr<ScriptEntry> entry = file_entry(node, trimmed(parts[1]));
   const Type type = entry->metadata().field().type;
   require_text_or_bytes(type);
   const auto list = [entry, type, name = url.text, is_url = parts.size() > 2 && trimmed(parts[2]) == "source"](
@@ -95,8 +114,6 @@ FileUrl parse_url(const NodeContext& node, const FilePath& option, const std::st
 
 InputFile input_file(const NodeContext& node, const FilePath& option) {
   const FileUrl url = parse_url(node, option, "/dev/stdin");
-  if (has_wildcard(folder_of(url.path)))
-    throw unsupported("wildcards in the names of folders are not supported").at(option.place);
   InputFile file{.path = url.path, .name = option.text, .packing = url.packing};
   if (url.member.empty()) return file;
   file.wants_member = [pattern = JavaRegex(as_pattern(url.member), JavaRegex::Extent::Whole)](const std::string& name) {
@@ -124,7 +141,7 @@ InputFiles input_files(const NodeContext& node, const FilePath& url) {
         listed.push_back(file);
         continue;
       }
-      for (const std::string& path : find_in_folder(system, folder_of(file.path), {as_pattern(base_name(file.path))})) {
+      for (const std::string& path : files_like(system, file.path)) {
         InputFile& found = listed.emplace_back(file);
         found.path = found.name = path;
       }

@@ -15,6 +15,7 @@ struct NodeOptions {
   std::string id, type;
   Enabled enabled = Enabled::Yes;
   int pass_from = 0, pass_to = 0;
+  bool is_debug_input = false, is_debug_output = false;
   static void describe(OptionSet<NodeOptions>& set) {
     using enum Enabled;
     set.add("id", &NodeOptions::id).required();
@@ -29,6 +30,8 @@ struct NodeOptions {
              {"passThrough", PassThrough}});
     set.add("passThroughInputPort", &NodeOptions::pass_from);
     set.add("passThroughOutputPort", &NodeOptions::pass_to);
+    set.add("debugInput", &NodeOptions::is_debug_input);
+    set.add("debugOutput", &NodeOptions::is_debug_output);
   }
 };
 
@@ -45,7 +48,7 @@ Version version_of(const XmlElement& root, const std::string& chosen) {
 
 class Layout {
  public:
-  explicit Layout(Graph& graph) : graph_(graph) {}
+  Layout(Graph& graph, const GraphNode* caller) : graph_(graph), caller_(caller) {}
 
   void read() {
     const std::vector<const XmlElement*> phases = graph_.document.root.all("Phase");
@@ -54,12 +57,25 @@ class Layout {
       for (const XmlElement* edge : phase->all("Edge")) at_place({.line = edge->line}, [&] { add_edge(*edge); });
     }
     for (size_t node = 0; node < options_.size(); ++node) {
-      if (options_[node].enabled != Enabled::Yes) take_out(node);
+      NodeOptions& own = options_[node];
+      if (caller_ != nullptr && (own.is_debug_input || own.is_debug_output)) own.enabled = Enabled::No;
+      if (own.enabled != Enabled::Yes) take_out(node);
     }
     put_in_order();
   }
 
  private:
+  // Answers an `enabled` such as enableWhenInputPort0IsConnected. A subgraph that runs by itself has all its ports.
+  std::string with_port_test(std::string text) const {
+    constexpr std::string_view start = "enableWhen";
+    const size_t digits = text.find_first_of("0123456789");
+    if (!text.starts_with(start) || digits == std::string::npos) return text;
+    const size_t port = parse_integer(text.substr(digits, text.find("Is", digits) - digits)).value_or(0);
+    const bool is_input = text.substr(start.size()).starts_with("Input");
+    const bool has_edge = caller_ == nullptr || (is_input ? caller_->edges_in : caller_->edges_out).contains(port);
+    return has_edge == text.ends_with("IsConnected") ? "enabled" : "passThrough";
+  }
+
   void add_nodes(const XmlElement& phase) {
     const std::string text = graph_.attribute(phase, "number");
     const std::optional<int64_t> number = parse_integer(trimmed(text));
@@ -67,7 +83,8 @@ class Layout {
       throw invalid("the phase's number, {}, is not a whole number", shown(text)).at({.line = phase.line});
     }
     for (const XmlElement* element : phase.all("Node")) {
-      const NodeOptions& node = options_.emplace_back(load_options<NodeOptions>(*element, graph_.parameters.source()));
+      const NodeOptions& node = options_.emplace_back(load_options<NodeOptions>(
+          *element, {[this](std::string_view text) { return with_port_test(graph_.parameters.expand(text)); }, true}));
       if (!by_id_.emplace(node.id, graph_.nodes.size()).second) {
         throw invalid("two nodes have the id {}", shown(node.id)).at({.line = element->line});
       }
@@ -92,7 +109,7 @@ class Layout {
     Edge edge{connect(element, "fromNode", &GraphNode::edges_out), connect(element, "toNode", &GraphNode::edges_in),
               graph_.attribute(element, "metadata"), element.line};
     if (edge.metadata.empty()) edge.metadata = graph_.attribute(element, "metadataRef");
-    if (edge.metadata.empty()) edge.metadata = graph_.attribute(element, "persistedImplicitMetadata");
+    edge.implicit_metadata = graph_.attribute(element, "persistedImplicitMetadata");
     // A reference reads "#//ID".
     edge.metadata.erase(0, edge.metadata.starts_with("#//") ? 3 : 0);
     edge.id = graph_.attribute(element, "id");
@@ -141,6 +158,7 @@ class Layout {
   }
 
   Graph& graph_;
+  const GraphNode* caller_;
   std::vector<NodeOptions> options_;
   std::map<std::string, size_t> by_id_;
 };
@@ -154,11 +172,12 @@ void collect(const XmlElement& parent, std::string_view name, std::vector<const 
 
 }  // namespace
 
-Graph::Graph(const XmlDocument& source, const NamedValues& given, const Variables& root, const FileSystem& files)
+Graph::Graph(const XmlDocument& source, const NamedValues& given, const Variables& root, const FileSystem& files,
+             const GraphNode* caller)
     : document(source),
       version(version_of(source.root, root.get("SAMOVAR_CLOVER_VERSION"))),
       parameters(source.root.find("Global"), given, root, files) {
-  Layout(*this).read();
+  Layout(*this, caller).read();
 }
 
 std::vector<const XmlElement*> Graph::globals(std::string_view name) const {

@@ -18,12 +18,15 @@ struct Edge {
   std::string metadata;  // The id of its metadata, or of an edge with the same, or "".
   size_t line = 0;
   std::string id;
+  std::string implicit_metadata;  // The id of what Clover's designer last worked out.
 };
 
 // The shape of a .grf: its enabled nodes and the edges between them.
 struct Graph {
-  // Throws for an edge to a missing node or to a port that has one, and for a loop.
-  Graph(const XmlDocument& source, const NamedValues& given, const Variables& root, const FileSystem& files);
+  // Throws for an edge to a missing node or to a port that has one, and for a loop. `caller` is the node that runs it
+  // as a subgraph, which leaves out the nodes that are only for debugging.
+  Graph(const XmlDocument& source, const NamedValues& given, const Variables& root, const FileSystem& files,
+        const GraphNode* caller = nullptr);
 
   // The elements of <Global> with this name, such as "Sequence", and those inside its groups.
   std::vector<const XmlElement*> globals(std::string_view name) const;

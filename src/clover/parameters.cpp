@@ -29,6 +29,15 @@ bool is_name(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_letter);
 }
 
+// As in Clover, text between backquotes that is no code stays, such as the names of MySQL.
+std::string evaluate_if_code(const std::string& text) {
+  try {
+    return evaluate_backquotes(text, {});
+  } catch (const Error&) {
+    return text;
+  }
+}
+
 }  // namespace
 
 struct Parameters::Expansion {
@@ -38,9 +47,9 @@ struct Parameters::Expansion {
   size_t names = 0;
 
   const char* find(const std::string& name) const {
-    if (const std::string* reason = parameters.obstacles_.find(name)) {
-      throw unsupported("the parameter {0} {1}, which is not supported\n  Pass -p {0}=VALUE.", name, *reason);
-    }
+    if (parameters.encrypted_.contains(name))
+      throw unsupported("the parameter {0} is encrypted, which is not supported\n  Pass -p {0}=VALUE.", name);
+    if (parameters.scripts_.contains(name)) return parameters.computed(name).c_str();
     if (const std::string* value = parameters.values_.find(name)) return value->c_str();
     if (const char* value = std::getenv(name.c_str())) return value;  // NOLINT(concurrency-mt-unsafe): never set
     const std::string* value = parameters.root_.find(name);
@@ -72,7 +81,7 @@ struct Parameters::Expansion {
 
 Parameters::Parameters(const XmlElement* global, const NamedValues& given, const Variables& root,
                        const FileSystem& files)
-    : root_(root), files_(files) {
+    : root_(root), files_(files), given_(given) {
   for (const auto& [name, value] : given) values_.set(name, value);
   std::vector<FilePath> waiting;
   if (global != nullptr) read_definitions(*global, waiting);
@@ -88,7 +97,46 @@ Parameters::Parameters(const XmlElement* global, const NamedValues& given, const
 }
 
 void Parameters::define(const std::string& name, const std::string& value) {
-  if (values_.find(name) == nullptr) values_.set(name, value);
+  if (values_.find(name) != nullptr) return;
+  values_.set(name, value);
+  if (std::ranges::count(value, '`') > 1) scripts_.emplace(name, "");
+}
+
+const std::string& Parameters::computed(const std::string& name) const {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = computed_.find(name); known != computed_.end()) {
+    if (!known->second) throw invalid("the parameter {} refers to itself", name);
+    return *known->second;
+  }
+  if (std::ranges::count_if(computed_, [](const auto& own) { return !own.second; }) >
+      std::ptrdiff_t{Expansion::deepest})
+    throw invalid("the parameter {} is nested past {} levels", name, Expansion::deepest);
+  std::optional<std::string>& value = computed_[name];
+  try {
+    const std::string& script = scripts_.at(name);
+    return value.emplace(script.empty() ? evaluate_if_code(expand(values_.get(name)))
+                                        : evaluate_parameter(expand(script), *this));
+  } catch (Error& error) {
+    computed_.erase(name);
+    error.message = fmt::format("parameter {}: {}", name, error.message);
+    throw;
+  }
+}
+
+std::optional<std::string> Parameters::value(const std::string& name) const {
+  const char* text = Expansion{*this}.find(name);
+  return text == nullptr ? std::nullopt : std::optional(expand(text));
+}
+
+std::optional<std::string> Parameters::raw_value(const std::string& name) const {
+  const std::string* text = values_.find(name);
+  return text == nullptr ? std::nullopt : std::optional(*text);
+}
+
+std::vector<std::string> Parameters::names() const {
+  std::vector<std::string> all;
+  for (const auto& [name, text] : values_.own()) all.push_back(name);
+  return all;
 }
 
 void Parameters::read_definitions(const XmlElement& parent, std::vector<FilePath>& files) {
@@ -100,9 +148,8 @@ void Parameters::read_definitions(const XmlElement& parent, std::vector<FilePath
     const auto definition = load_options<Definition>(element, verbatim);
     if (definition.file.empty()) {
       const bool is_new = values_.find(definition.name) == nullptr;
-      if (is_new && !definition.dynamic_value.empty()) obstacles_.set(definition.name, "is computed by CTL");
-      if (is_new && definition.is_secure && definition.value.starts_with("enc#"))
-        obstacles_.set(definition.name, "is encrypted");
+      if (is_new && !definition.dynamic_value.empty()) scripts_.emplace(definition.name, definition.dynamic_value);
+      if (is_new && definition.is_secure && definition.value.starts_with("enc#")) encrypted_.insert(definition.name);
       define(definition.name, definition.value);
     } else if (const std::string url = expand(definition.file.text); url.find("${") == std::string::npos) {
       at_place(definition.file.place, [&] { read_file(path(url), files); });

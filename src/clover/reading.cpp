@@ -2,6 +2,7 @@
 
 #include "base/secrets.hpp"
 #include "clover/file_urls.hpp"
+#include "clover/incremental_files.hpp"
 #include "clover/values.hpp"
 #include "data/column_builder.hpp"
 #include "expr/convert.hpp"
@@ -46,38 +47,28 @@ Expr auto_filled(const FieldMetadata& field, const FileRows& rows, const Expr& s
   return fit_value(convert(value, type, {}, settings), field, settings);
 }
 
+ErrorFields usual_error_fields(const BadRecord& bad, Version version) {
+  if (version == Version::V23)
+    return {{bad.number, bad.text, bad.message}, "the record's number, the value and the message"};
+  return {{bad.number, from_one(bad.field), bad.original, bad.message, bad.file},
+          "the record's number, the field's number, the record, the message and perhaps the file",
+          1};
+}
+
 // `bad` has the record's fields, its number, its file's name and RecordSource::originals.
-void emit_errors(NodeContext& node, const Metadata& metadata, const Stream& bad) {
+void emit_errors(NodeContext& node, const Metadata& metadata, const Stream& bad, const RecordSource& source) {
   const size_t first = metadata.fields.size(), errors = bad.schema.size() - 4;
   const auto column = [&](size_t index) { return column_at(bad.schema, index); };
   const Expr field = fn::position_in(column(errors + 2), metadata.schema().names());
-  const Expr number = lift("add", Purity::Total, [](int64_t from_zero) { return from_zero + 1; }, field);
-  std::vector<Expr> values = {column(first), number, column(first + 2), column(errors + 1), column(first + 1)};
-  const Metadata& port = node.output(1);
-  if (node.version() == Version::V23) {
-    Expr culprit = column(first + 2);
-    size_t next = first + 3;
-    for (const FieldMetadata* read : fields_in_file(metadata)) {
-      const Expr is_bad = fn::compare(fn::Relation::Equal, field, fn::integer(read - metadata.fields.data()));
-      culprit = choose(is_bad, column(next++), culprit);
-    }
-    values = {column(first), culprit, column(errors + 1)};
-  } else if (port.fields.size() == 4) {
-    values.pop_back();
-  }
-  Fields fields({}, node.settings());
-  for (size_t i = 0; i < values.size() && values.size() == port.fields.size(); ++i) {
-    const bool wants_bytes = port.fields[i].type == FieldType::Byte && values[i]->type == Type::String;
-    const Expr value = wants_bytes ? fn::as_binary(values[i]) : values[i];
-    if (value->type == port.fields[i].field().type) fields.append(port.fields[i].field(), value);
-  }
-  if (fields.size() != port.fields.size()) {
-    throw invalid("the record {} on its error port must have these fields: {}", shown(port.name),
-                  node.version() == Version::V23
-                      ? "the record's number, the value and the message"
-                      : "the record's number, the field's number, the record, the message and perhaps the file");
-  }
-  node.emit(1, project(node, bad, fields));
+  std::vector<Expr> texts;
+  for (size_t index = first + 3; index < errors; ++index) texts.push_back(column(index));
+  const BadRecord record{
+      column(first),      column(first + 1), field,
+      column(errors + 2), column(first + 2), text_of_field(metadata, field, texts, column(first + 2)),
+      column(errors + 1)};
+  node.emit(
+      1, error_records(node, 1, bad,
+                       source.error_fields ? source.error_fields(record) : usual_error_fields(record, node.version())));
 }
 
 uint64_t count_or(int64_t count, uint64_t otherwise) { return count > 0 ? count : otherwise; }
@@ -91,6 +82,33 @@ std::vector<const FieldMetadata*> fields_in_file(const Metadata& metadata) {
   }
   if (fields.empty()) throw invalid("the record {} has no field to read", shown(metadata.name));
   return fields;
+}
+
+Expr from_one(const Expr& place) {
+  return lift("add", Purity::Total, [](int64_t from_zero) { return from_zero + 1; }, place);
+}
+
+Expr text_of_field(const Metadata& metadata, const Expr& field, std::span<const Expr> texts, Expr otherwise) {
+  const std::vector<const FieldMetadata*> fields = fields_in_file(metadata);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    const Expr is_it = fn::compare(fn::Relation::Equal, field, fn::integer(fields[i] - metadata.fields.data()));
+    otherwise = choose(is_it, texts[i], otherwise);
+  }
+  return otherwise;
+}
+
+Stream error_records(NodeContext& node, size_t port, const Stream& bad, const ErrorFields& errors) {
+  const Metadata& record = node.output(port);
+  const size_t count = record.fields.size();
+  Fields fields({}, node.settings());
+  for (size_t i = 0; i < std::min(count, errors.values.size()); ++i) {
+    const bool wants_bytes = record.fields[i].type == FieldType::Byte && errors.values[i]->type == Type::String;
+    const Expr value = wants_bytes ? fn::as_binary(errors.values[i]) : errors.values[i];
+    if (value->type == record.fields[i].field().type) fields.append(record.fields[i].field(), value);
+  }
+  if (fields.size() != count || count + errors.optional < errors.values.size())
+    throw invalid("the record {} on its error port must have these fields: {}", shown(record.name), errors.description);
+  return project(node, bad, fields);
 }
 
 Stream drop_bad_records(NodeContext& node, const ReaderOptions& options, const Stream& records) {
@@ -112,8 +130,8 @@ Stream drop_bad_records(NodeContext& node, const ReaderOptions& options, const S
 }
 
 Stream read_records(NodeContext& node, const ReaderOptions& options, const Metadata& metadata, RecordSource source) {
-  if (!options.incremental_file.empty())
-    throw unsupported("incremental reading is not supported").at({.option = "incrementalFile"});
+  std::optional<IncrementalFiles> incremental;
+  if (!options.incremental_file.empty() || !options.incremental_key.empty()) incremental.emplace(node, options);
   const bool is_strict = options.policy == DataPolicy::Strict;
   FileRows rows{.files = source.files ? *source.files : input_files(node, options.url),
                 .columns = std::move(source.columns),
@@ -134,11 +152,13 @@ Stream read_records(NodeContext& node, const ReaderOptions& options, const Metad
                             {column_at(raw, rows.number_in_file()), column_at(raw, rows.columns.size())});
     for (const Expr& value : source.originals) fields.append({"original", value->type}, value);
   }
-  Stream records = read_files(node, std::move(rows), fields, std::move(source.read)).rows;
+  ReadFile read = incremental ? incremental->reading(rows, source) : source.read;
+  Stream records = read_files(node, std::move(rows), fields, std::move(read)).rows;
+  if (incremental) incremental->keep_positions(records);
   if (is_strict) return records;
   const Stream bad = drop_bad_records(node, options, records);
   if (reports) {
-    emit_errors(node, metadata, bad);
+    emit_errors(node, metadata, bad, source);
     Fields own = node.fields(records);
     while (own.size() > metadata.fields.size()) own.remove(own.size() - 1);
     records = project(node, records, own);

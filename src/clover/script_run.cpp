@@ -53,12 +53,13 @@ Script compile_script(NodeContext& node, const ScriptSource& source, ctl::Record
   ctl::Environment& environment = program->environment;
   environment.log = &node.run().log;
   environment.graph = &node.graph();
+  environment.parameters = &node.graph().parameters;
   environment.element = std::ranges::find(node.graph().nodes, node.id(), &GraphNode::id)->element;
   environment.node_id = node.id();
   if (source.is_expression) {
     ctl::compile_expression(*program, source.text, &node);
   } else {
-    ctl::compile_script(*program, source.file, source.text, node);
+    ctl::compile_script(*program, source.file, source.text, &node);
   }
   return program;
 }

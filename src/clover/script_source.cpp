@@ -62,4 +62,19 @@ std::string evaluate_backquotes(std::string_view text, const ValueSettings& sett
   return out;
 }
 
+std::string evaluate_parameter(const std::string& script, const Parameters& parameters) {
+  ctl::Program program(ctl::Language::Ctl2, Version::V4, {}, {});
+  program.environment.parameters = &parameters;
+  ctl::compile_script(program, "", script, nullptr);
+  const ctl::Function* function = program.find("getValue");
+  if (function == nullptr) throw invalid("its script has no function getValue");
+  ctl::Interpreter interpreter(program, [] {});
+  interpreter.shared.sleep = [](int64_t /*milliseconds*/) {};
+  interpreter.start();
+  std::string text;
+  if (const ctl::Value& value = interpreter.call(*function); !value.is_null())
+    program.environment.append_text(text, value);
+  return text;
+}
+
 }  // namespace samovar::clover

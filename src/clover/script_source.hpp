@@ -60,4 +60,7 @@ std::string read_script_file(const NodeContext& node, const std::string& path, c
 // Replaces each TL expression between backquotes by its value, as Clover 4 does in attributes. Two backquotes are one.
 std::string evaluate_backquotes(std::string_view text, const ValueSettings& settings);
 
+// What the function getValue() of a parameter's script gives, as text.
+std::string evaluate_parameter(const std::string& script, const Parameters& parameters);
+
 }  // namespace samovar::clover

@@ -13,7 +13,7 @@ excel::Position cell_at(const std::string* text) {
   throw invalid("a headerRange needs a cell such as B3");
 }
 
-void add_group(const XmlElement& group, int64_t default_skip, SheetMapping& mapping) {
+void add_group(const XmlElement& group, int64_t default_skip, excel::Strides& strides, SheetMapping& mapping) {
   for (const XmlElement& child : group.children) {
     const bool is_known =
         child.name == "cloverField" || child.name == "autoMappingType" || child.name == "headerRanges";
@@ -31,15 +31,34 @@ void add_group(const XmlElement& group, int64_t default_skip, SheetMapping& mapp
   for (const XmlElement* range : group.all("headerRanges/headerRange")) {
     const excel::Position begin = cell_at(range->attribute("begin"));
     const excel::Position end = range->attribute("end") == nullptr ? begin : cell_at(range->attribute("end"));
-    const auto first_row = static_cast<uint32_t>(end.row + skip);
-    if (!mapping.columns.empty() && (end.row != mapping.title_row || first_row != mapping.first_row)) {
-      throw unsupported("fields in different rows are not supported");
+    // A range's far side holds the titles, and each line across it is a field.
+    uint32_t excel::Position::* const along = strides.go_right ? &excel::Position::column : &excel::Position::row;
+    uint32_t excel::Position::* const across = strides.go_right ? &excel::Position::row : &excel::Position::column;
+    excel::Position title = end;
+    for (title.*across = begin.*across; title.*across <= (way == Way::Field ? begin : end).*across; ++(title.*across)) {
+      if (mapping.columns.size() == excel::most_columns)
+        throw invalid("it has more than {} fields", excel::most_columns);
+      mapping.columns.push_back({static_cast<uint32_t>(mapping.columns.size()), way, field});
+      mapping.titles.push_back(title);
+      strides.first.emplace_back(title).*along += skip;
     }
-    mapping.title_row = end.row;
-    mapping.first_row = first_row;
-    for (uint32_t column = begin.column; column <= (way == Way::Field ? begin : end).column; ++column)
-      mapping.columns.push_back({column, way, field});
   }
+}
+
+void settle_layout(excel::Strides strides, SheetMapping& mapping) {
+  const auto has_one_row = [](const std::vector<excel::Position>& cells) {
+    return std::ranges::count(cells, cells[0].row, &excel::Position::row) == std::ssize(cells);
+  };
+  const bool is_plain = !strides.go_right && strides.step == 1;
+  if (mapping.columns.empty() && is_plain) return;
+  if (mapping.columns.empty()) throw invalid("it has no headerGroup");
+  if (!is_plain || !has_one_row(mapping.titles) || !has_one_row(strides.first)) {
+    mapping.strides = std::move(strides);
+    return;
+  }
+  mapping.title_row = mapping.titles[0].row;
+  mapping.first_row = strides.first[0].row;
+  for (SheetMapping::Column& column : mapping.columns) column.number = mapping.titles[column.number].column;
 }
 
 }  // namespace
@@ -51,13 +70,14 @@ SheetMapping load_mapping(const NodeContext& node, const MappingOptions& options
     const XmlElement root = options.mapping_url.empty()
                                 ? XmlDocument::parse(std::string(trimmed(options.mapping)), "mapping").root
                                 : XmlDocument::load(node.path(options.mapping_url)).root;
-    if (root.text_at("globalAttributes/orientation") == "HORIZONTAL")
-      throw unsupported("records in columns are not supported");
-    if (parse_integer(root.text_at("globalAttributes/step")).value_or(1) != 1)
-      throw unsupported("a step other than 1 is not supported");
+    const int64_t step = parse_integer(root.text_at("globalAttributes/step")).value_or(1);
+    if (step < 1 || step > excel::most_rows) throw invalid("the step {} is not from 1 to {}", step, excel::most_rows);
+    excel::Strides strides{
+        {}, static_cast<uint32_t>(step), root.text_at("globalAttributes/orientation") == "HORIZONTAL"};
     mapping.writes_titles = root.text_at("globalAttributes/writeHeader") != "false";
     const int64_t skip = parse_integer(root.text_at("defaultSkip")).value_or(1);
-    for (const XmlElement* group : root.all("headerGroups/headerGroup")) add_group(*group, skip, mapping);
+    for (const XmlElement* group : root.all("headerGroups/headerGroup")) add_group(*group, skip, strides, mapping);
+    settle_layout(std::move(strides), mapping);
   });
   return mapping;
 }

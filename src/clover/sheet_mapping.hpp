@@ -1,10 +1,11 @@
 #pragma once
 
 #include "clover/component.hpp"
+#include "formats/excel/strided_records.hpp"
 
 namespace samovar::clover {
 
-// The <mapping> of the spreadsheet reader and writer, where each record is one row.
+// The <mapping> of the spreadsheet reader and writer.
 struct SheetMapping {
   enum class Way { Field, Name, Order, NameOrOrder };
   struct Column {
@@ -17,6 +18,9 @@ struct SheetMapping {
   std::vector<Column> columns;
   uint32_t title_row = 0, first_row = 1;
   bool writes_titles = true;
+  // Set unless each record is one row. A column's number is then its place here, and the rows above do not count.
+  std::optional<excel::Strides> strides;
+  std::vector<excel::Position> titles;
 };
 
 struct MappingOptions {

@@ -61,6 +61,15 @@ std::vector<uint32_t> columns_of(const SheetTable& table, const std::vector<std:
   return columns;
 }
 
+std::vector<std::string> titles_of(const SheetTable& table, const OpenedWorkbook& book, size_t sheet) {
+  if (!table.strides)
+    return table.title_row < 0 ? std::vector<std::string>() : book.peek(sheet, table.title_row, 1).front();
+  const auto rows = book.peek(sheet, 0, std::ranges::max(table.titles, {}, &excel::Position::row).row + 1);
+  std::vector<std::string> titles;
+  for (const auto& [row, column] : table.titles) titles.push_back(column < rows[row].size() ? rows[row][column] : "");
+  return titles;
+}
+
 std::vector<SheetWindow> windows_of(const SheetTable& table, const OpenedWorkbook& book,
                                     const std::function<void(const std::string&)>& warn) {
   const std::vector<std::string>& names = book.sheet_names();
@@ -68,18 +77,25 @@ std::vector<SheetWindow> windows_of(const SheetTable& table, const OpenedWorkboo
   for (const std::string& choice : table.sheets) {
     for (int64_t i = 0; i < std::ssize(names); ++i) {
       if (!is_chosen(choice, table.may_be_numbers, i, names[i])) continue;
-      const auto titles = table.title_row < 0 ? std::vector<std::string>() : book.peek(i, table.title_row, 1).front();
-      windows.push_back({static_cast<size_t>(i), table.first_row, table.end_row, columns_of(table, titles)});
+      windows.push_back({static_cast<size_t>(i), table.first_row, table.end_row,
+                         columns_of(table, titles_of(table, book, i)), table.strides});
       for (size_t field = 0; field < table.fields.size(); ++field) {
         if (windows.back().columns[field] != SheetWindow::no_column || table.fields[field].titles.empty()) continue;
-        warn(fmt::format("\"{}\", sheet {} has no title {} in row {}", book.path(), shown(names[i]),
-                         shown(table.fields[field].titles[0]), table.title_row + 1));
+        warn(fmt::format("\"{}\", sheet {} has no title {} in {}", book.path(), shown(names[i]),
+                         shown(table.fields[field].titles[0]),
+                         table.strides ? "its mapping's cells" : fmt::format("row {}", table.title_row + 1)));
       }
     }
   }
   if (windows.empty())
     throw invalid("no sheet fits {}. It has: {}", shown(join(table.sheets, ", ")), join(names, ", "));
   return windows;
+}
+
+WorkbookInput::Cells as_texts(const WorkbookInput::Cells& cells, const ValueSettings& settings) {
+  return {cells.text, convert(cells.number, Type::String, {.mask = "0.###############"}, settings),
+          convert(cells.date, Type::String, {.mask = "'the date 'yyyy-MM-dd HH:mm:ss"}, settings),
+          convert(cells.boolean, Type::String, {.length = 5}, settings)};
 }
 
 // A cell of the field's own kind is its value. Any other is read as text.
@@ -91,10 +107,7 @@ Expr value_of(FieldMetadata field, const WorkbookInput::Cells& cells, const Valu
   if (type == Type::String || type == Type::Binary) {
     return parse_value(fn::null_if(fn::is_null(cells.text, true), cells.text), field, settings);
   }
-  WorkbookInput::Cells texts = {cells.text,
-                                convert(cells.number, Type::String, {.mask = "0.###############"}, settings),
-                                convert(cells.date, Type::String, {.mask = "'the date 'yyyy-MM-dd HH:mm:ss"}, settings),
-                                convert(cells.boolean, Type::String, {.length = 5}, settings)};
+  WorkbookInput::Cells texts = as_texts(cells, settings);
   Expr own = type == Type::Date ? cells.date : type == Type::Boolean ? cells.boolean : cells.number;
   (type == Type::Date ? texts.date : type == Type::Boolean ? texts.boolean : texts.number) = null_of(Type::String);
   if (type == Type::Integer)
@@ -112,9 +125,7 @@ Stream read_sheets(NodeContext& node, const SheetReaderOptions& options, SheetTa
   const auto warn = [&log = node.run().log, id = node.id()](const std::string& text) {
     log.write(LogLevel::Minimal, id, text);
   };
-  input.windows = [table = std::move(table), warn](const OpenedWorkbook& book) {
-    return windows_of(table, book, warn);
-  };
+  input.windows = [table, warn](const OpenedWorkbook& book) { return windows_of(table, book, warn); };
   const std::vector<const FieldMetadata*> fields = fields_in_file(node.output());
   for (const FieldMetadata* field : fields) {
     input.fields.push_back({field->name, field->type == FieldType::String || field->type == FieldType::Byte,
@@ -124,6 +135,12 @@ Stream read_sheets(NodeContext& node, const SheetReaderOptions& options, SheetTa
   RecordSource source{.columns = input.columns(), .sheet_name = input.sheet_name()};
   for (const FieldMetadata* field : fields)
     source.values.push_back(value_of(*field, input.cells(source.values.size()), node.settings()));
+  if (table.error_fields) {
+    source.error_fields = table.error_fields;
+    source.originals = {input.sheet_name()};
+    for (size_t i = 0; i < fields.size(); ++i)
+      source.originals.push_back(any_of(as_texts(input.cells(i), node.settings())));
+  }
   source.read = read_workbooks(node, std::move(input));
   return read_records(node, options, node.output(), std::move(source));
 }

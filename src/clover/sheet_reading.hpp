@@ -32,6 +32,11 @@ struct SheetTable {
   std::vector<ColumnSource> fields;                            // One for each of fields_in_file.
   // The columns that may be found by title, and by order. Unset is all.
   std::optional<std::vector<uint32_t>> titled_columns, ordered_columns;
+  // As in SheetMapping.
+  std::optional<excel::Strides> strides;
+  std::vector<excel::Position> titles;
+  // For an error port. BadRecord::original is the sheet's name.
+  std::function<ErrorFields(const BadRecord&)> error_fields;
 };
 
 // The records of output port 0. A field without a column is null.

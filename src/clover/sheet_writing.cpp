@@ -1,6 +1,7 @@
 #include "clover/sheet_writing.hpp"
 
 #include "clover/keys.hpp"
+#include "clover/memory_targets.hpp"
 #include "data/masks/field_masks.hpp"
 #include "expr/functions/logic.hpp"
 #include "expr/functions/text.hpp"
@@ -22,6 +23,7 @@ std::string cell_format(const FieldMetadata& field) {
 }  // namespace
 
 WorkbookOutput workbook_output(const NodeContext& node, const SheetWriterOptions& options, const std::string& sheet) {
+  if (is_in_memory(options.url)) throw unsupported("a workbook can only be written to a file").at(options.url.place);
   TextOutput place;
   choose_files(node, options, place);
   if (place.compression != TextOutput::Compression::None)

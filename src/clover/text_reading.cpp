@@ -111,7 +111,9 @@ RecordSource delimited_source(const NodeContext& node, const Metadata& metadata,
                                           : parse_value(own, *field, node.settings(), sides(*field)));
     if (text.adds_record && field->version == Version::V23) source.originals.push_back(own);
   }
-  source.read = read_delimited(node, std::move(text));
+  source.read = read_delimited(node, text);
+  text.header_records = 0;
+  source.read_rest = read_delimited(node, std::move(text));
   return source;
 }
 

@@ -4,6 +4,7 @@
 
 #include "clover/file_urls.hpp"
 #include "clover/keys.hpp"
+#include "clover/memory_targets.hpp"
 #include "clover/values.hpp"
 #include "expr/functions/logic.hpp"
 #include "expr/functions/text.hpp"
@@ -91,7 +92,9 @@ void write_records(NodeContext& node, const WriterOptions& options, TextOutput o
 void choose_files(const NodeContext& node, const WriterOptions& options, TextOutput& output) {
   if (!options.partition_table.empty())
     throw unsupported("partitioning by a lookup table is not supported").at({.option = "partition"});
-  const FileUrl url = parse_url(node, options.url.empty() ? FilePath{"-"} : options.url, "/dev/stdout");
+  const FileUrl url = is_in_memory(options.url)
+                          ? FileUrl{options.url.text}
+                          : parse_url(node, options.url.empty() ? FilePath{"-"} : options.url, "/dev/stdout");
   output.charset = options.charset;
   output.files.mode = {.append = options.appends, .create_folder = options.makes_folders};
   output.header_without_rows = true;
@@ -113,6 +116,9 @@ void choose_files(const NodeContext& node, const WriterOptions& options, TextOut
 
 void write_rows(NodeContext& node, const WriterOptions& options, const Stream& rows, TextOutput output) {
   choose_files(node, options, output);
+  if (is_in_memory(options.url)) return write_to_memory(node, options.url, rows, std::move(output));
+  if (!node.outputs().empty())
+    throw invalid("an edge leaves it, so its fileURL must be such as port:$0.field:discrete");
   write_text_files(node, rows, std::move(output));
 }
 

@@ -9,6 +9,7 @@
 #include "connect/database/pool.hpp"
 #include "connect/database/sql_text.hpp"
 #include "document/document_cache.hpp"
+#include "document/jndi.hpp"
 #include "formats/text_decoder.hpp"
 #include "kettle/connection_types.hpp"
 #include "kettle/password.hpp"
@@ -162,15 +163,12 @@ class Definition {
     std::string folder = variables_.get("KETTLE_JNDI_ROOT");
     if (folder.empty())
       folder = std::filesystem::exists("simple-jndi") ? "simple-jndi" : kettle_folder(variables_) + "/simple-jndi";
-    const std::string path = folder + "/jdbc.properties";
-    Variables entries;
-    for (auto& [key, value] : parse_properties(read_small_file(path))) entries.set(key, std::move(value));
-    if (entries.find(name + "/url") == nullptr) throw environment("\"{}\" has no line for {}/url", path, name);
-    settings.user = expanded(entries.get(name + "/user"));
-    settings.password = password_from(entries.get(name + "/password"), variables_);
-    settings.jdbc_driver = entries.get(name + "/driver");
+    const JndiSource source = jndi_source(folder, name);
+    settings.user = expanded(source.user);
+    settings.password = password_from(source.password, variables_);
+    settings.jdbc_driver = source.driver;
     const Product declared = settings.product;
-    apply_jdbc_url(settings, expanded(entries.get(name + "/url")));
+    apply_jdbc_url(settings, expanded(source.url));
     if (settings.product == Product::Generic && settings.transport == db::Transport::Jdbc) settings.product = declared;
   }
 

@@ -9,6 +9,7 @@ namespace samovar {
 
 void read_members(const FileSystem& files, const InputFile& file,
                   const std::function<bool(const std::string&, ByteSource&)>& read) {
+  if (file.stream != nullptr) return static_cast<void>(read(file.path, *file.stream));
   if (file.content) {
     TextSource bytes(*file.content);
     read(file.path, bytes);

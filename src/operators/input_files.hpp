@@ -15,6 +15,7 @@ struct InputFile {
   std::function<bool(const std::string& member)> wants_member;  // Of an archive. Unset takes all.
   FileFacts facts;                                              // for_each_file sets them.
   std::optional<std::string> content;                           // Stands for a file. `path` is then only for messages.
+  ByteSource* stream = nullptr;                                 // The same, for one that the caller has open.
 };
 
 // Calls `read` with the bytes of a file, unpacked, or of each member, and a name for messages, until it returns false.

@@ -3,6 +3,7 @@
 namespace samovar {
 
 std::unique_ptr<ByteSink> OutputFiles::create(Ports& ports, const std::string& resolved) const {
+  if (open) return open(ports);
   std::unique_ptr<ByteSink> file = ports.create_file(resolved, mode);
   if (on_create) on_create(resolved);
   return file;
@@ -10,7 +11,7 @@ std::unique_ptr<ByteSink> OutputFiles::create(Ports& ports, const std::string& r
 
 Effects OutputFiles::effects() const {
   Effects effects{.writes = true};
-  if (is_named_by_rows) return effects;
+  if (is_named_by_rows || open) return effects;
   effects.files_written = {path({}, 0)};
   if (opens_at_start && !mode.create_folder) effects.folders_needed = {folder_of(path({}, 0))};
   return effects;

@@ -13,6 +13,8 @@ struct OutputFiles {
   WriteMode mode;
   bool opens_at_start = true;                              // Otherwise there is no file without rows.
   std::function<void(const std::string& path)> on_create;  // May be unset.
+  // If set, it gives what each part is written to, and `path` is only for messages.
+  std::function<std::unique_ptr<ByteSink>(Ports&)> open;
 
   std::unique_ptr<ByteSink> create(Ports& ports, const std::string& resolved) const;
   Effects effects() const;

@@ -35,12 +35,17 @@ struct SheetColumns {
     }
     ColumnBuilder<int64_t> numbers(rows.size()), origins(rows.size());
     for (size_t row = 0; row < rows.size(); ++row) {
-      numbers.set(row, rows[row].number + 1);
-      origins.set(row, make_origin(origin, rows[row].number + 1));
+      const uint32_t number = position(rows[row].number, 0).row + 1;
+      numbers.set(row, number);
+      origins.set(row, make_origin(origin, number));
     }
     batch.columns.insert(batch.columns.end(), {name, numbers.finish()});
     batch.origins = origins.finish();
     return batch;
+  }
+
+  excel::Position position(uint32_t row, uint32_t column) const {
+    return window.strides ? window.strides->cell(row, column) : excel::Position{row, column};
   }
 
   // Returns a bit for each kind of cell among them.
@@ -59,7 +64,7 @@ struct SheetColumns {
             row,
             fmt::format(
                 "the formula in cell {} has no stored result. Open and save the workbook with Excel or LibreOffice",
-                excel::cell_name({rows[row].number, column})),
+                excel::cell_name(position(rows[row].number, column))),
             input->fields[field].name);
         cells[row] = &blank;
       }
@@ -224,6 +229,7 @@ ReadFile read_workbooks(const Builder& builder, WorkbookInput input) {
       const auto reader = excel::open_workbook(bytes, workers_of(sink.ports()), input->charset);
       for (SheetWindow& window : input->windows(OpenedWorkbook(*reader, file))) {
         const size_t sheet = window.sheet;
+        const auto records = window.strides ? excel::strided_records(*reader, sheet, *window.strides) : nullptr;
         const std::string& name = reader->sheet_names[sheet];
         // Messages put quotes round the name of a row's origin.
         const size_t origin = run.origins.add_file(fmt::format("{}\", sheet \"{}", file.path, name));
@@ -231,6 +237,10 @@ ReadFile read_workbooks(const Builder& builder, WorkbookInput input) {
                              SheetColumns{input, std::move(window), zone, reader->formats, reader->is_1904,
                                           input->has_jexcel_times && reader->is_xls, constant_text(name), origin}),
                          sink);
+        if (records) {
+          picker.take(records);
+          continue;
+        }
         reader->read(sheet, [&](std::shared_ptr<const SheetRows> rows) {
           sink.ports().throw_if_cancelled();
           return picker.take(std::move(rows));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/excel/workbook_reader.hpp"
+#include "formats/excel/strided_records.hpp"
 #include "operators/read_files.hpp"
 
 namespace samovar {
@@ -12,6 +12,8 @@ struct SheetWindow {
   size_t sheet = 0;
   int64_t first_row = 0, end_row = INT64_MAX;  // From 0.
   std::vector<uint32_t> columns;               // One for each field.
+  // If set, the rows above count these records, and the columns their cells.
+  std::optional<excel::Strides> strides;
 };
 
 // A workbook while it is decided what to read of it.

@@ -36,7 +36,7 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter, 
   }
 
   std::string describe() const override { return "write text to " + output_.files.describe(); }
-  Effects effects() const override { return output_.files.effects(); }
+  Effects effects() const override { return makes_rows ? Effects() : output_.files.effects(); }
 
   void prepare(size_t input, Parcel& parcel, RowErrors& errors) const override {
     if (input > 0 || parcel.rows > rows_at_once_) return;
@@ -56,7 +56,7 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter, 
 
   Shape shape() const override { return row_wise({output_.values}); }
   bool can_join() const override {
-    return !output_.files.is_named_by_rows && output_.part_rows + output_.part_bytes == 0 && !output_.complete;
+    return !output_.files.is_named_by_rows && !output_.files.open && output_.part_rows + output_.part_bytes == 0 && !output_.complete;
   }
   void divert(Take take) override { take_ = std::move(take); }
 
@@ -81,6 +81,8 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter, 
   void redirect(const std::string& path) override {
     output_.files.path = [path](std::string_view /*key*/, size_t /*part*/) { return path; };
   }
+
+  bool makes_rows = false;
 
  private:
   using Use = std::function<void(const Prepared&)>;
@@ -162,11 +164,23 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter, 
   bool has_warned_ = false;
 };
 
-}  // namespace
-
-Stream write_text_files(Builder& builder, const Stream& input, TextOutput output) {
+std::vector<Stream> inputs_of(const Stream& input, const TextOutput& output) {
   std::vector<Stream> inputs = output.more_inputs;
   inputs.insert(inputs.begin(), input);
+  return inputs;
+}
+
+}  // namespace
+
+Stream write_text_to_rows(Builder& builder, const Stream& input, TextOutput output, Schema fields) {
+  const std::vector<Stream> inputs = inputs_of(input, output);
+  auto writer = std::make_unique<WriteText>(std::move(output), builder.record().place.step);
+  writer->makes_rows = true;
+  return builder.add(std::move(writer), inputs, {input.schema, std::move(fields)})[1];
+}
+
+Stream write_text_files(Builder& builder, const Stream& input, TextOutput output) {
+  const std::vector<Stream> inputs = inputs_of(input, output);
   auto writer = std::make_unique<WriteText>(std::move(output), builder.record().place.step);
   return inputs.size() == 1 ? builder.add_passing(std::move(writer), input)
                             : builder.add(std::move(writer), inputs, input.schema);

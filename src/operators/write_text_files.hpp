@@ -48,4 +48,7 @@ inline TextOutput whole_rows(Expr text) { return {{}, {.fields = {{}}}, {std::mo
 // Writes the rows of `input` as delimited or fixed-width text, and passes them on.
 Stream write_text_files(Builder& builder, const Stream& input, TextOutput output);
 
+// The same where OutputFiles::open gives sinks that emit rows with these fields, to output 1. Returns those.
+Stream write_text_to_rows(Builder& builder, const Stream& input, TextOutput output, Schema fields);
+
 }  // namespace samovar

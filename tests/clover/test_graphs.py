@@ -18,6 +18,7 @@ def copying(samovar, **options):
 def test_a_run_ends_with_tables_of_ports_and_phases(samovar):
     graph = reading(samovar, "x" * 1023 + "\n" * 1 + "y" * 1100 + "\n", "name")
     graph.phase = 3
+    graph.node("DATA_WRITER", "Write", ["Read:0"], fileURL="out.txt")
     lines = [line.split() for line in samovar.run(graph, capture=False).log.splitlines()]
     assert ["Node", "Phase", "Status", "Port", "#Records", "#KB", "Rec/s", "KB/s"] in lines
     assert ["Read", "0", "FINISHED_OK", "Out:0", "2", "2"] in [line[:6] for line in lines]

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness.graph import Graph
+from harness.layouts import declare
 from harness.tables import random_text
 
 SHOP = """<shop xmlns:x="urn:x" day="05.03.2024">
@@ -152,3 +153,47 @@ def test_the_old_xml_writer(samovar):
         ("2", "", None),
         ("3", "<Oslo>", "é"),
     ]
+
+
+@pytest.mark.parametrize("type", ["XML_READER", "XML_EXTRACT", "JSON_EXTRACT"])
+def test_a_list_field_takes_every_match(samovar, type):
+    text = (
+        '{"r": [{"n": [1, 20, 3]}, {}]}' if type == "JSON_EXTRACT" else "<a><r><n>1</n><n> 20</n><n>3</n></r><r/></a>"
+    )
+    if type == "XML_READER":
+        graph = read(samovar, text, '<Context xpath="/a/r" outPort="0"><Mapping xpath="n" cloverField="n"/></Context>')
+    else:
+        graph = extract(samovar, text, '<Mapping element="r" outPort="0"/>', type=type)
+    graph.records["In:0"] = declare(graph, "n:integer:containerType=list")
+    assert samovar.rows(graph) == [[[1, 20, 3]], [None]]
+
+
+def test_the_last_port_gets_bad_records(samovar):
+    text = '<a><r n="1"><c d="x"/></r><r n="two"><c d="4"/></r></a>'
+    inner = '<Context xpath="c" outPort="1"><Mapping xpath="@d" cloverField="d"/></Context>'
+    mapping = f'<Context xpath="/a/r" outPort="0"><Mapping xpath="@n" cloverField="n"/>{inner}</Context>'
+    errors = "port:integer, record:integer, field:integer, name, value, message, file"
+    good, children, bad = ports(
+        samovar, read(samovar, text, mapping, "s, n:integer", "d:long", errors, dataPolicy="Controlled")
+    )
+    assert (good, children) == ([[None, 1]], [[4]])
+    assert [row[:5] for row in bad] == [[0, 2, 2, "n", "two"], [1, 1, 1, "d", "x"]]
+    assert bad[0][6].endswith("in.txt")
+
+
+def test_a_stylesheet_for_fields_and_for_files(samovar):
+    stylesheet = """<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+      <xsl:output method="text"/><xsl:template match="/"><xsl:value-of select="sum(//n)"/></xsl:template></xsl:stylesheet>"""
+    graph = Graph(samovar).read("In", "id:integer, xml", [[1, "<a><n>1</n><n>2</n></a>"], [2, None]])
+    graph.node(
+        "XSL_TRANSFORMER",
+        inputs=["In:0"],
+        outputs=["sum, id:integer"],
+        xslt=stylesheet,
+        mapping="$sum:=transform($xml);$id:=$id;",
+    )
+    assert samovar.rows(graph) == [["3", 1], [None, 2]]
+    samovar.write("a.xml", "<n>5</n>"), samovar.write("b.xml", "<n>6</n>")
+    files = {"xsltFile": samovar.write("sum.xsl", stylesheet), "xmlInputFile": "*.xml", "xmlOutputFile": "out$.txt"}
+    samovar.run(Graph(samovar).node("XSL_TRANSFORMER", **files))
+    assert [samovar.read(f"out{number}.txt") for number in (0, 1)] == ["5", "6"]

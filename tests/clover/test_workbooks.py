@@ -4,6 +4,7 @@ from xml.sax.saxutils import quoteattr
 import openpyxl
 import pytest
 
+from harness.graph import Graph
 from harness.workbooks import save_xlsx, sheets_of
 
 DAY = datetime.datetime(2024, 3, 5)
@@ -151,3 +152,43 @@ def test_inserting_into_a_template(samovar):
         ["Total", None],
     ]
     assert [row[2] for row in sheets_of(path)["Data"][1:4]] == ["count", 1, 2]
+
+
+def strided(orientation, step, *groups):
+    layout = f"<globalAttributes><orientation>{orientation}</orientation><step>{step}</step></globalAttributes>"
+    return mapping(*groups).replace("<mapping>", "<mapping>" + layout)
+
+
+@pytest.mark.parametrize("is_horizontal", [False, True])
+def test_records_of_two_lines(samovar, is_horizontal):
+    cells = [
+        ["count", "shop"],
+        [None, "note"],
+        [1, "a"],
+        [None, "first"],
+        [2, "b"],
+        [None, None],
+        [3, "c"],
+        [None, "last"],
+    ]
+    save_xlsx(samovar.folder / "in.xlsx", list(zip(*cells)) if is_horizontal else cells)
+    by_name = "<autoMappingType>NAME</autoMappingType>"
+    groups = (
+        (by_name, "A1", 2),
+        (by_name, "A2" if is_horizontal else "B1", 2),
+        ("<cloverField>text</cloverField>", "B2", 2),
+    )
+    layout = strided("HORIZONTAL" if is_horizontal else "VERTICAL", 2, *groups)
+    rows = read(samovar, "SPREADSHEET_READER", ["shop:string", "count:integer", "text:string"], mapping=layout)
+    assert rows == [["a", 1, "first"], ["b", 2, None], ["c", 3, "last"]]
+
+
+def test_the_error_port_of_a_spreadsheet(samovar):
+    save_xlsx(samovar.folder / "in.xlsx", {"May": [["shop", "count"], ["a", 1], ["b", "many"]]})
+    errors = "record:integer, file, sheet, field:integer, name, cell, value, type, format, message"
+    reader = Graph(samovar).node(
+        "SPREADSHEET_READER", "In", outputs=["shop, count:integer", errors], fileURL="in.xlsx", dataPolicy="Controlled"
+    )
+    streams = samovar.run(reader).streams
+    assert streams["In:0"].rows == [["a", 1]]
+    assert [row[:7] for row in streams["In:1"].rows] == [[2, "in.xlsx", "May", 1, "count", None, "many"]]

@@ -34,6 +34,22 @@ def plan(samovar, graph):
 
 
 CTL2_VALUES = [
+    ('metaphone("Gwendoline", 10) + metaphone("Chrissie") + metaphone("knight-mare")', "KWNTLNXRSNHTM"),
+    ('NYSIIS("Kipp") + NYSIIS("Macintosh") + NYSIIS("Knight") + NYSIIS("Deveraux")', "CAPMCANTANAGTDAFARAX"),
+    ('[editDistance("hello", "vitej"), editDistance("hello", "vitej", 3, 10), editDistance("ab", "ba")]', "[4, 5, 1]"),
+    (
+        '[editDistance("cafe", "Café"), editDistance("cafe", "Café", 3), editDistance("cafe", "Café", 2, "fr.FR")]',
+        "[2, 1, 0]",
+    ),
+    ("xml2json('<a k=\"007\"><n>1</n><n>x</n><e/></a><b>true</b>')", '{"a":{"e":"","k":"007","n":[1,"x"]},"b":true}'),
+    ('json2xml(\'{"a": {"n": [1, "<"], "e": ""}}\')', "<a><e/><n>1</n><n>&lt;</n></a>"),
+    (
+        '[getFilePath("/a/b.c.txt"), getFileName("a/b.txt"), getFileExtension("a.b/c"), getFileNameWithoutExtension("b.c.txt")]',
+        "[/a/, b.txt, , b.c]",
+    ),
+    ('[normalizePath("ftp://h/a/./b/../c"), normalizePath("../a")]', "[ftp://h/a/c, null]"),
+    ('parseProperties("a = 1")["a"] + getJavaProperties()["file.separator"]', "1/"),
+    ("[binarySearch([1, 3, 5], 3), binarySearch([1, 3, 5], 4)]", "[1, -3]"),
     ("$in.0.i / 2 + $in.0.i % 4 * 2", "9"),
     ("2147483647 + $in.0.i", "-2147483642"),
     ("$in.0.d / 3", "3.4166666666666666666666666666666"),
@@ -247,7 +263,7 @@ def test_what_a_row_leaves_reaches_the_next(samovar, code, version, expected):
         (ctl2("$out.3.r = null;"), "invalid", "no record on the output port 3"),
         (ctl2('$in.0.s = "";'), "invalid", "an input record cannot be changed"),
         (ctl2("break;"), "invalid", "outside a loop"),
-        (ctl2("$out.0.r = xml2json($in.0.s);"), "unsupported", "xml2json"),
+        (ctl2("$out.0.r = getRecordProperties($in.0);"), "unsupported", "getRecordProperties"),
         (ctl2("(" * 9000), "invalid", "nested deeper"),
         (tl("if ($i) return;"), "invalid", "line 4, column 5: a boolean is needed"),
     ],
@@ -351,3 +367,23 @@ def test_generator_runs_until_stop(samovar):
     code = "//#CTL2\ninteger n; function integer generate() { $out.0.n = ++n; return n > 3 ? STOP : OK; }"
     graph = Graph(samovar).node("DATA_GENERATOR", outputs=["n:integer"], generate=code, recordsNumber="`1 - 2`")
     assert samovar.rows(graph) == [[1], [2], [3]]
+
+
+def test_eval_runs_code_in_quotes_and_from_the_data(samovar):
+    code = tl('int base = 1; eval("base = base + 9;"); $r := to_string(eval_exp($s)) + eval_exp("base");')
+    rows = [[2, "$i * base"], [3, "uppercase('x')"]]
+    assert samovar.rows(reformat(samovar, code, rows=rows, record="i:integer, s")) == [["2010"], ["X10"]]
+    assert "limit of 20" in samovar.fails(reformat(samovar, code, rows=[[1, "eval_exp($s)"]], record="i:integer, s"))
+
+
+def test_all_parameters_and_updating_assignments(samovar):
+    body = 'string s = getParamValues()["B"]; s += getRawParamValues()["B"] == getRawParamValue("B"); integer n = 7; n *= 3; n %= 4; $out.0.r = s + n + length(getRawParamValue("B"));'
+    assert samovar.rows(reformat(samovar, ctl2(body)).parameter("A", "a").parameter("B", "${A}b")) == [["abtrue15"]]
+
+
+def test_a_null_on_rows_that_skip_a_branch_is_no_error(samovar):
+    code = ctl2("$out.0.r = isnull($in.0.i) ? -1 : $in.0.i > 1 ? $in.0.i * 2 : 10 / $in.0.i;")
+    graph = reformat(samovar, code, ["r:integer"], [[None, "a"], [1, "b"], [4, "c"]], "i:integer, s")
+    assert samovar.rows(graph) == [[-1], [10], [8]]
+    unguarded = ctl2('if ($in.0.s == "a") $out.0.r = $in.0.i + 1;')
+    assert "null" in samovar.fails(reformat(samovar, unguarded, ["r:integer"], [[1, "b"], [None, "a"]], "i:integer, s"))

@@ -143,6 +143,8 @@ void bind(const Options& options, NodeContext& node) {
 const Component registration =
     define_component("APROX_MERGE_JOIN", bind)
         .ports(2, 4)
+        .keeps_metadata(0, 2)
+        .keeps_metadata(1, 3)
         .doc("Sends pairs that are alike to port 0, other pairs to 1, and records without a partner to 2 and 3.");
 
 }  // namespace

@@ -206,6 +206,7 @@ void bind(const Options& options, NodeContext& node) {
 
 const Component registration =
     define_component("DATA_GENERATOR", bind)
+        .also("EXT_DATA_GENERATOR")
         .ports(0, ComponentType::any_number)
         .doc("Makes records by a script's `generate()`, or from a pattern, sequences and random values.");
 

@@ -53,6 +53,8 @@ void bind(const Options& options, NodeContext& node) {
 
 const Component registration = define_component("DATA_INTERSECTION", bind)
                                    .ports(2, 3)
+                                   .keeps_metadata(0, 0)
+                                   .keeps_metadata(1, 2)
                                    .doc(
                                        "Sends records whose key only input 0 has to port 0, pairs to port 1, and those "
                                        "of only input 1 to port 2.");

@@ -54,6 +54,19 @@ void bind_universal(const Options& options, NodeContext& node) {
   node.emit(0, read_records(node, options, metadata, delimited_source(node, metadata, std::move(text), sides)));
 }
 
+const Metadata& error_record() {
+  const auto field = [](const char* name, FieldType type, const char* end) {
+    return FieldMetadata{.name = name, .label = name, .type = type, .null_values = {""}, .delimiters = {end}};
+  };
+  using enum FieldType;
+  static const Metadata record{
+      "UniversalDataReader_Error",
+      {field("recordNo", Long, "|"), field("fieldNo", Integer, "|"), field("originalData", String, "|"),
+       field("errorMessage", String, "|"), field("fileURL", String, "\n")},
+      {"\n"}};
+  return record;
+}
+
 struct DelimitedOptions : TextReaderOptions {
   static void describe(OptionSet<DelimitedOptions>& set) { TextReaderOptions::describe(set); }
 };
@@ -71,6 +84,7 @@ const Component universal =
     define_component("DATA_READER", bind_universal)
         .also("FLAT_FILE_READER")
         .ports(1, 2)
+        .reports(error_record)
         .doc("Reads delimited, fixed-length or mixed records. Under the policy Controlled, port 1 gets the bad ones.");
 const Component only_delimited = define_component("DELIMITED_DATA_READER", bind_delimited)
                                      .also("DELIMITED_DATA_READER_NIO")

@@ -120,15 +120,15 @@ void bind_fixed(const FixedOptions& options, NodeContext& node) {
 
 const Component universal = define_component("DATA_WRITER", bind_universal)
                                 .also("FLAT_FILE_WRITER")
-                                .ports(1, 0)
+                                .ports(1, 1)
                                 .doc("Writes delimited, fixed-length or mixed records.");
 const Component only_delimited = define_component("DELIMITED_DATA_WRITER", bind_delimited)
                                      .also("DELIMITED_DATA_WRITER_NIO")
-                                     .ports(1, 0)
+                                     .ports(1, 1)
                                      .doc("Writes each field followed by its delimiter, without quotes.");
 const Component only_fixed = define_component("FIXLEN_DATA_WRITER", bind_fixed)
                                  .also("FIXLEN_DATA_WRITER_NIO")
-                                 .ports(1, 0)
+                                 .ports(1, 1)
                                  .doc("Pads or cuts each field to its size in bytes.");
 
 }  // namespace

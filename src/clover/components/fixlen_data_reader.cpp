@@ -103,6 +103,7 @@ void bind_fixed(const Options& given, NodeContext& node) {
   } else {
     source = by_characters(options, node, slots);
   }
+  source.read_rest = source.read;
   node.broadcast(read_records(node, options, metadata, std::move(source)));
 }
 

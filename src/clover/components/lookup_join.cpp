@@ -126,6 +126,7 @@ void bind(const Options& options, NodeContext& node) {
 const Component registration =
     define_component("LOOKUP_JOIN", bind)
         .ports(1, 2)
+        .keeps_metadata(0, 1)
         .doc("Joins each record with those that a lookup table has for it. In 4.0, port 1 gets the others.");
 
 }  // namespace

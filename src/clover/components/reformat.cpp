@@ -15,6 +15,7 @@ void bind(const TransformOptions& options, NodeContext& node) {
 
 const Component registration = define_component("REFORMAT", bind)
                                    .ports(1, ComponentType::any_number)
+                                   .offers_metadata()
                                    .doc("Makes output records from each record, by a script's `transform()`.");
 
 }  // namespace

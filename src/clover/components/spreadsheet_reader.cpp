@@ -15,13 +15,22 @@ struct Options : SheetReaderOptions, MappingOptions {
   }
 };
 
+ErrorFields error_fields(const BadRecord& bad) {
+  const Expr unknown = null_of(Type::String);
+  return {
+      {bad.number, bad.file, bad.original, bad.field, bad.field_name, unknown, bad.text, unknown, unknown, bad.message},
+      "the record's number, the file, the sheet, the field's number and name, the cell's place, value, type and "
+      "format, and the message"};
+}
+
 void bind(const Options& options, NodeContext& node) {
-  if (node.outputs().contains(1))
-    throw unsupported("its error port is not supported. Set dataPolicy to log bad records");
   const SheetMapping mapping = load_mapping(node, options);
   SheetTable table{.sheets = split(options.sheet, ";"),
                    .title_row = mapping.title_row,
-                   .first_row = mapping.first_row + std::clamp<int64_t>(options.skipped_in_sheet, 0, INT32_MAX)};
+                   .first_row = (mapping.strides ? 0 : mapping.first_row) +
+                                std::clamp<int64_t>(options.skipped_in_sheet, 0, INT32_MAX),
+                   .strides = mapping.strides,
+                   .titles = mapping.titles};
   if (!mapping.columns.empty()) table.titled_columns = table.ordered_columns.emplace();
   for (const auto& [number, way, field] : mapping.columns) {
     if (way == Way::Field) at_place({.option = "mapping"}, [&] { return node.output().require(field); });
@@ -34,12 +43,15 @@ void bind(const Options& options, NodeContext& node) {
     if (own != mapping.columns.end()) source.column = own->number;
     if (!table.titled_columns || !table.titled_columns->empty()) source.titles = {field->label, field->name};
   }
+  if (node.outputs().contains(1)) table.error_fields = error_fields;
   node.emit(0, read_sheets(node, options, std::move(table)));
 }
 
 const Component registration = define_component("SPREADSHEET_READER", bind)
                                    .ports(1, 2)
-                                   .doc("Reads the sheets of workbooks by a mapping of their titles.");
+                                   .doc(
+                                       "Reads the sheets of workbooks by a mapping of their titles. Under the policy "
+                                       "Controlled, port 1 gets the bad records.");
 
 }  // namespace
 }  // namespace samovar::clover

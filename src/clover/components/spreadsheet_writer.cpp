@@ -28,6 +28,7 @@ struct Options : SheetWriterOptions, MappingOptions {
     set.add("existingSheetsActions", &Options::clearing,
             {{"DO_NOTHING", Clearing::Nothing},
              {"CLEAR_SHEETS", Clearing::Sheet},
+             {"REMOVE_SHEETS", Clearing::AllSheets},
              {"REPLACE_ALL_SHEETS", Clearing::AllSheets}})
         .doc("What is removed first.");
     set.add("templateFileURL", &Options::template_url).doc("The file starts as a copy of this workbook.");
@@ -52,6 +53,9 @@ std::map<uint32_t, size_t> fields_of(const SheetMapping& mapping, const Metadata
 
 void bind(const Options& options, NodeContext& node) {
   const SheetMapping mapping = load_mapping(node, options);
+  if (mapping.strides)
+    throw unsupported("writing records in columns, or in several rows each, is not supported")
+        .at({.option = "mapping"});
   const std::optional<int64_t> number = parse_integer(options.sheet);
   WorkbookOutput output = workbook_output(node, options, number ? "" : options.sheet);
   if (!options.template_url.empty()) output.template_path = node.path(options.template_url);

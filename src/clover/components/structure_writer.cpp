@@ -66,7 +66,7 @@ void bind(const Options& options, NodeContext& node) {
 }
 
 const Component registration = define_component("STRUCTURE_WRITER", bind)
-                                   .ports(3, 0)
+                                   .ports(3, 1)
                                    .doc("Writes each record by a mask, between a header and a footer.");
 
 }  // namespace

@@ -150,7 +150,7 @@ void bind_trash(const TrashOptions& options, NodeContext& node) {
 }
 
 const Component writer =
-    define_component("TEXT_TABLE_WRITER", bind_writer).ports(1, 0).doc("Writes records as a table with ruled columns.");
+    define_component("TEXT_TABLE_WRITER", bind_writer).ports(1, 1).doc("Writes records as a table with ruled columns.");
 const Component trash =
     define_component("TRASH", bind_trash).ports(ComponentType::any_number, 0).doc("Discards records.");
 

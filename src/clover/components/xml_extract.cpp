@@ -83,7 +83,7 @@ class Extractor final : public xml::Handler {
       mapping.target->number(own.record);
     }
     for (const auto& [levels_up, remembered, field] : mapping.inherited)
-      open_[own.owner].record[field] = open_[depth_ - levels_up].remembered[remembered];
+      store(own, field, open_[depth_ - levels_up].remembered[remembered]);
   }
 
   void text(std::string_view piece) override {
@@ -129,7 +129,9 @@ class Extractor final : public xml::Handler {
     for (auto [next, end] = own.mapping->sources.equal_range(xml::local_part(tree_.name(node))); next != end; ++next) {
       std::string& value = open_[own.owner].record[next->second.field];
       if (!is_named(node, next->second.name)) continue;
-      if (text.empty() && !is_attribute) {
+      if (own.mapping->target->is_list(next->second.field)) {
+        add_item(value, cleaned(text));
+      } else if (text.empty() && !is_attribute) {
         if (value.empty() && own.mapping->target->readings[next->second.field].type == FieldType::String)
           value = empty_string;
       } else if (is_attribute || value.empty() || !next->second.is_explicit) {
@@ -144,7 +146,12 @@ class Extractor final : public xml::Handler {
       if (own.mapping->remembered[i].local == sign) own.remembered[i] = cleaned(text);
     }
     for (auto [next, end] = own.mapping->sources.equal_range(sign); next != end; ++next)
-      open_[own.owner].record[next->second.field] = cleaned(text);
+      store(own, next->second.field, cleaned(text));
+  }
+
+  void store(const Open& own, size_t field, std::string_view text) {
+    std::string& value = open_[own.owner].record[field];
+    own.mapping->target->is_list(field) ? add_item(value, text) : static_cast<void>(value = text);
   }
 
   Open& top() { return open_[depth_]; }

@@ -17,14 +17,20 @@ struct Options : MappingOptions {
   std::string charset;
   DataPolicy policy = DataPolicy::Strict;
   bool maps_by_name = false;
-  int64_t skipped = 0, most = -1;
+  int64_t skipped = 0, most = -1, most_errors = -1;
   static void describe(OptionSet<Options>& set) {
     using enum DataPolicy;
     set.add("fileURL", &Options::url).required().doc("Files to read.");
     MappingOptions::describe(set);
     set.add("charset", &Options::charset).doc("Their encoding. The default is the one that they declare.");
     set.add("dataPolicy", &Options::policy, {{"Strict", Strict}, {"Controlled", Controlled}, {"Lenient", Lenient}})
-        .doc("Strict fails at a bad record. The others log it and go on.");
+        .doc(
+            "Strict fails at a bad record. The others log it and go on. Under Controlled, a last port that the mapping "
+            "lacks gets it.");
+    set.add("maxErrorCount", &Options::most_errors)
+        .tag("maxErrorCount")
+        .tag("maxErrors")
+        .doc("Controlled fails at one more bad record of a port than this.");
     set.add("implicitMapping", &Options::maps_by_name)
         .doc("A field without a Mapping takes the child with its name. XML_XPATH_READER always does so.");
     set.add("skipRows", &Options::skipped).doc("Nodes of the top context to skip.");
@@ -37,6 +43,7 @@ struct Mapping {
   size_t field;
   bool trims = true, takes_first = true;
   std::string fallback;
+  bool is_list = false;
 };
 
 struct Context {
@@ -68,8 +75,9 @@ class ContextReader {
     }
     for (size_t i = 0; context.target && maps_by_name_ && i < filled->readings.size(); ++i) {
       const bool is_free = !filled->is_generated(i) && std::ranges::count(context.mappings, i, &Mapping::field) == 0;
-      if (is_free && filled->readings[i].container == Container::Single)
-        context.mappings.push_back({path_of(filled->readings[i].name, {}), i});
+      if (is_free && filled->readings[i].container != Container::Map)
+        context.mappings.push_back(
+            {.path = path_of(filled->readings[i].name, {}), .field = i, .is_list = filled->is_list(i)});
     }
     return context;
   }
@@ -93,9 +101,12 @@ class ContextReader {
       throw unsupported("a Mapping from a field of the input record is not supported");
     const bool has_path = element.attribute("xpath") != nullptr;
     const size_t field = target.field(attribute_of(element, "cloverField"));
-    return {path_of(attribute_of(element, has_path ? "xpath" : "nodeName"), prefixes), field,
-            attribute_of(element, "trim") != "false", !has_path,
-            has_path && dialect_ == Dialect::Old ? target.readings[field].default_value.value_or("") : ""};
+    return {path_of(attribute_of(element, has_path ? "xpath" : "nodeName"), prefixes),
+            field,
+            attribute_of(element, "trim") != "false",
+            !has_path,
+            has_path && dialect_ == Dialect::Old ? target.readings[field].default_value.value_or("") : "",
+            target.is_list(field)};
   }
 
   Dialect dialect_;
@@ -149,6 +160,10 @@ class Walk {
  private:
   void fill(const Context& context, NodeId node, TextRecord& record) {
     for (const Mapping& mapping : context.mappings) {
+      if (mapping.is_list) {
+        fill_list(mapping, node, record[mapping.field]);
+        continue;
+      }
       std::string_view text = mapping.fallback;
       if (mapping.takes_first || mapping.path.kind != XPath::Kind::Path) {
         text = evaluator_.text(mapping.path, node, scratch_);
@@ -158,6 +173,13 @@ class Walk {
       }
       record[mapping.field] = mapping.trims ? fn::java_trimmed(text) : text;
     }
+  }
+
+  void fill_list(const Mapping& mapping, NodeId node, std::string& list) {
+    const auto add = [&](std::string_view text) { add_item(list, mapping.trims ? fn::java_trimmed(text) : text); };
+    if (mapping.path.kind != XPath::Kind::Path) return add(evaluator_.text(mapping.path, node, scratch_));
+    for (const NodeId item : evaluator_.nodes(mapping.path, {node}))
+      add(evaluator_.tree().string_value(item, scratch_));
   }
 
   // Adds what the contexts without a port give. XML_XPATH_READER repeats the record for each of their nodes.
@@ -192,12 +214,6 @@ void bind(const Options& options, NodeContext& node) {
   ContextReader contexts(Kind, Kind == Dialect::Old || options.maps_by_name, node);
   Context top = at_place({.option = "mapping"}, [&] { return contexts.read(options.load(node), nullptr, {}); });
   if (options.skipped <= 0 && options.most < 0) top = without_preamble(std::move(top));
-  for (const auto& [port, metadata] : node.outputs()) {
-    const bool is_mapped =
-        std::ranges::any_of(contexts.targets, [port = port](const auto& target) { return target->port == port; });
-    if (!is_mapped && options.policy == DataPolicy::Controlled)
-      throw unsupported("the error port {} is not supported", port);
-  }
   const auto read = [top, pieces = xml::smallest_pieces(top.path, paths_read(top)), options,
                      seen = int64_t{0}](const TreeFile& file) mutable {
     xml::Tree tree(file.memory_limit);
@@ -211,8 +227,10 @@ void bind(const Options& options, NodeContext& node) {
   };
   const auto json =
       Kind == Dialect::Json ? std::optional(json::XmlEvents::Names{"root", "object", "array"}) : std::nullopt;
-  read_trees(node, {.url = options.url, .charset = options.charset, .policy = options.policy}, json, contexts.targets,
-             read);
+  read_trees(
+      node,
+      {.url = options.url, .charset = options.charset, .policy = options.policy, .most_errors = options.most_errors},
+      json, contexts.targets, read);
 }
 
 const Component old_registration =

@@ -141,11 +141,11 @@ void bind_old(const OldOptions& options, NodeContext& node) {
 
 constexpr size_t any = ComponentType::any_number;
 const Component xml_registration =
-    define_component("EXT_XML_WRITER", bind_xml).ports(any, 0).doc("Nests the records of its ports into XML.");
+    define_component("EXT_XML_WRITER", bind_xml).ports(any, 1).doc("Nests the records of its ports into XML.");
 const Component json_registration =
-    define_component("JSON_WRITER", bind_json).ports(any, 0).doc("Nests the records of its ports into JSON.");
+    define_component("JSON_WRITER", bind_json).ports(any, 1).doc("Nests the records of its ports into JSON.");
 const Component old_registration = define_component("XML_WRITER", bind_old)
-                                       .ports(any, 0)
+                                       .ports(any, 1)
                                        .doc("Nests the records of its ports into XML, by the older mapping.");
 
 }  // namespace

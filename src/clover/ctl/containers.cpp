@@ -84,6 +84,15 @@ void sort(const Call& call) {
   give_first(call);
 }
 
+// Where the item is, or else -1 less the place where it belongs.
+void binary_search(const Call& call) {
+  const std::vector<Value>& items = call.collection(0).items;
+  const auto found = std::ranges::partition_point(
+      items, [&](const Value& item) { return !item.is_null() && compare(item, call[1]) < 0; });
+  const bool is_there = found != items.end() && are_same(*found, call[1]);
+  call.give(is_there ? found - items.begin() : items.begin() - found - 1);
+}
+
 bool holds(const Collection& all, const Value& wanted) {
   return std::ranges::any_of(all.items, [&](const Value& item) { return are_same(item, wanted); });
 }
@@ -129,6 +138,7 @@ constexpr auto functions = std::to_array<Builtin>({
        std::ranges::reverse(c.collection(0).items);
        give_first(c);
      }},
+    {"2 binarySearch(LE)i", binary_search},
     {"12 in(o?o)b", is_in},
     {"2 isEmpty(L)b", [](const Call& c) { c.give_flag(c.collection(0).items.empty()); }},
     {"2 isEmpty(M)b", [](const Call& c) { c.give_flag(c.collection(0).items.empty()); }},

@@ -35,7 +35,8 @@ class Environment {
   const Version version;
   const ValueSettings settings;
   const TimeZone zone;
-  // These are null for an expression between backquotes.
+  // These may be null outside a component.
+  const Parameters* parameters = nullptr;
   Log* log = nullptr;
   const Graph* graph = nullptr;
   const XmlElement* element = nullptr;

@@ -21,7 +21,13 @@ constexpr auto signs = std::to_array<Sign>({
     {"-", "-", 5},     {"*", "*", 6},    {"/", "/", 6},     {"%", "%", 6},
 });
 
+// Such as +=.
+bool starts_with_update(std::string_view text) {
+  return text.find_first_of("+-*/%") == 0 && text.substr(1).starts_with('=');
+}
+
 const Sign* sign_at_start(std::string_view text) {
+  if (starts_with_update(text)) return nullptr;
   const std::string_view word = SourceText::word_at_start(text);
   for (const Sign& sign : signs) {
     if (equals_ignoring_case(word.empty() ? text.substr(0, sign.spelling.size()) : word, sign.spelling)) return &sign;
@@ -51,6 +57,16 @@ bool Parser::sees_assignment() const {
 Node Parser::expression() {
   const SourceText::Nesting nesting(text_);
   Node first = alternatives();
+  if (const size_t start = text_.position(); starts_with_update(text_.rest())) {
+    const std::string_view sign = text_.advance(2).substr(0, 1);
+    Node operand = expression();
+    return at(start, [&] {
+      if (first.changes_variables) throw unsupported("{}= is not supported where its left side has an effect", sign);
+      Node value = checker_.binary(sign, first, std::move(operand));
+      return Host::is_entry(first) ? host_.write_entry(first, std::move(value))
+                                   : checker_.assign(first, std::move(value));
+    });
+  }
   return sees_assignment() ? assignment(std::move(first), text_.position()) : std::move(first);
 }
 
@@ -188,7 +204,10 @@ Node Parser::named() {
   if (text_.take("(")) {
     if (std::optional<Node> node = host_call(name)) return *std::move(node);
     std::vector<Node> all = arguments();
-    return at(start, [&] { return checker_.call(name, std::move(all)); });
+    const bool evaluates = is_tl() && (name == "eval" || name == "eval_exp") && all.size() == 1;
+    return at(start, [&] {
+      return evaluates ? evaluated(std::move(all[0]), name == "eval_exp") : checker_.call(name, std::move(all));
+    });
   }
   if (const Node* variable = checker_.find_variable(name)) return *variable;
   if (name == "dictionary" && text_.take("."))

@@ -109,7 +109,7 @@ constexpr Builtin set_entry{"^ dictionary()", [](const Call& c) {
 }  // namespace
 
 NodeContext& Host::node() const {
-  if (node_ == nullptr) throw unsupported("an expression between backquotes cannot read the graph");
+  if (node_ == nullptr) throw unsupported("code outside a component's own script cannot read the graph");
   return *node_;
 }
 

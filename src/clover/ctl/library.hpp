@@ -119,6 +119,8 @@ std::span<const Builtin> container_functions();
 std::span<const Builtin> record_functions();
 std::span<const Builtin> random_functions();
 std::span<const Builtin> surrounding_functions();
+std::span<const Builtin> sound_functions();
+std::span<const Builtin> document_functions();
 
 // Checks the arguments for nulls, with a character for each: "?", "!" or another.
 void apply(const Builtin& builtin, std::string_view nulls, const Call& call);

@@ -42,9 +42,9 @@ using Signatures = std::multimap<std::string, Signature, std::less<>>;
 
 Signatures signatures_of(char language) {
   Signatures all;
-  for (const auto group :
-       {operator_functions, string_functions, pattern_functions, number_functions, date_functions, conversion_functions,
-        byte_functions, container_functions, record_functions, random_functions, surrounding_functions}) {
+  for (const auto group : {operator_functions, string_functions, pattern_functions, number_functions, date_functions,
+                           conversion_functions, byte_functions, container_functions, record_functions,
+                           random_functions, surrounding_functions, sound_functions, document_functions}) {
     for (const Builtin& builtin : group()) {
       const size_t start = builtin.signature.find(' ') + 1;
       if (builtin.signature.find(language) >= start) continue;
@@ -90,9 +90,11 @@ std::string describe(const std::vector<Node>& arguments) {
 
 // Functions of Clover that are not here.
 bool is_left_out(std::string_view name) {
-  constexpr std::array names{
-      "eval",           "eval_exp",          "xml2json",  "json2xml", "getRawParamValue", "getRawParamValues",
-      "getParamValues", "getJavaProperties", "metaphone", "NYSIIS"};
+  constexpr std::array names{"getFieldProperties",           "getRecordProperties",
+                             "getMappedSourceFields",        "getMappedTargetFields",
+                             "isSourceFieldMapped",          "isTargetFieldMapped",
+                             "getSubgraphInputPortsCount",   "getSubgraphOutputPortsCount",
+                             "isSubgraphInputPortConnected", "isSubgraphOutputPortConnected"};
   return std::ranges::count(names, name) > 0;
 }
 

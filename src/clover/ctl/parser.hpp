@@ -42,6 +42,9 @@ class Parser {
   size_t port_named(std::string_view name, bool is_output) const;
   bool sees_assignment() const;
 
+  // In eval.cpp.
+  Node evaluated(Node code, bool is_expression);
+
   // In literals.cpp.
   std::optional<Value> literal();
   std::optional<Value> date_literal();

@@ -115,9 +115,10 @@ struct Program {
 };
 
 // Both throw for the first error, with its line and column. `node` gives the sequences, lookup tables and so on, and
-// may be null for an expression.
-void compile_script(Program& program, std::string name, std::string text, NodeContext& node);
-// The expression becomes the function "expression".
-void compile_expression(Program& program, std::string text, NodeContext* node);
+// may be null.
+void compile_script(Program& program, std::string name, std::string text, NodeContext* node);
+// The expression becomes the function "expression". `variables` become the globals after the records.
+void compile_expression(Program& program, std::string text, NodeContext* node,
+                        std::span<const std::pair<std::string, ScriptType>> variables = {});
 
 }  // namespace samovar::clover::ctl

@@ -319,14 +319,16 @@ Node Parser::jump(std::string_view keyword) {
   });
 }
 
-void compile_script(Program& program, std::string name, std::string text, NodeContext& node) {
+void compile_script(Program& program, std::string name, std::string text, NodeContext* node) {
   Checker checker(program);
-  Host host(checker, &node);
+  Host host(checker, node);
   parse_source(program, std::move(name), std::move(text), checker, host, program.top_level.body.parts);
 }
 
-void compile_expression(Program& program, std::string text, NodeContext* node) {
+void compile_expression(Program& program, std::string text, NodeContext* node,
+                        std::span<const std::pair<std::string, ScriptType>> variables) {
   Checker checker(program);
+  for (const auto& [name, type] : variables) checker.declare(name, type);
   Host host(checker, node);
   Function& function = program.functions.emplace_back(Function{.name = "expression"});
   checker.enter(function);

@@ -11,8 +11,6 @@
 #include "expr/convert.hpp"
 #include "expr/functions/escapes.hpp"
 #include "expr/functions/logic.hpp"
-#include "expr/functions/phonetics.hpp"
-#include "expr/functions/similarity.hpp"
 #include "expr/functions/text.hpp"
 #include "expr/functions/utf16.hpp"
 
@@ -261,6 +259,7 @@ constexpr auto functions = std::to_array<Builtin>({
     {"2 endsWith(s?s)b", [](const Call& c) { c.give_flag(c.has(0) && c.text(0).ends_with(c.text(1))); }},
     {"2 contains(s?s)b", [](const Call& c) { c.give_flag(c.has(0) && c.text(0).find(c.text(1)) != View::npos); }},
     {"12 is_blank|isBlank(s?)b", [](const Call& c) { c.give_flag(is_blank(c.text(0))); }},
+    {"2 isEmpty(s?)b", [](const Call& c) { c.give_flag(c.text(0).empty()); }},
     {"12 is_ascii|isAscii(s?)b", [](const Call& c) { c.give_flag(fn::is_ascii(c.text(0))); }},
     {"12 is_integer|isInteger(s?)b", is_whole_number<9>},
     {"12 is_long|isLong(s?)b", is_whole_number<18>},
@@ -270,9 +269,6 @@ constexpr auto functions = std::to_array<Builtin>({
     {"12 remove_nonascii|removeNonAscii(s!)s", changed<if_ascii>},
     {"12 get_alphanumeric_chars|getAlphanumericChars(s!;bb)s", keep_alphanumeric},
     {"12 translate(s!ss?)s", translate},
-    {"12 soundex(s!)s", [](const Call& c) { fn::soundex(c.out(), c.text(0)); }},
-    {"12 edit_distance|editDistance(ss)i",
-     [](const Call& c) { c.give(fn::levenshtein(fn::to_utf16(c.text(0)), fn::to_utf16(c.text(1)))); }},
     {"2 reverse(s!)s", [](const Call& c) { fn::reverse(c.out(), c.text(0)); }},
     {"2 codePointAt(si)i", code_point_at},
     {"2 codePointToChar(i)s", from_code_point},

@@ -3,7 +3,7 @@
 #include "base/log.hpp"
 #include "base/strings.hpp"
 #include "clover/ctl/library.hpp"
-#include "clover/graph.hpp"
+#include "clover/passwords.hpp"
 #include "connect/paths.hpp"
 
 // Functions that write to the log or read the graph.
@@ -31,24 +31,48 @@ void raise_error(const Call& call) {
   throw invalid("{}", text);
 }
 
-const Graph& graph_of(const Call& call) {
-  if (call.environment.graph == nullptr) throw unsupported("an expression between backquotes cannot read the graph");
-  return *call.environment.graph;
+template <class T>
+const T& reachable(const T* part) {
+  if (part == nullptr) throw unsupported("code outside a component's own script cannot read the graph");
+  return *part;
 }
 
+using Lookup = std::optional<std::string> (Parameters::*)(const std::string&) const;
+
+template <Lookup Find>
 void parameter_value(const Call& call) {
-  const std::string reference = fmt::format("${{{}}}", call.text(0)),
-                    value = graph_of(call).parameters.expand(reference);
-  if (value != reference) call.give_text(value);
+  if (const auto value = (reachable(call.environment.parameters).*Find)(std::string(call.text(0))))
+    call.give_text(*value);
+}
+
+template <Lookup Find>
+void give_values(const Call& call, const std::vector<std::string>& names) {
+  Collection& map = call.result.start_collection(Kind::Map);
+  for (const std::string& name : names) {
+    if (const auto value = (reachable(call.environment.parameters).*Find)(name))
+      map.insert(text_value(name)) = text_value(*value);
+  }
+}
+
+template <Lookup Find>
+void parameter_values(const Call& call) {
+  std::vector<std::string> names = reachable(call.environment.parameters).names();
+  std::erase(names, master_password_name);
+  give_values<Find>(call, names);
+}
+
+void java_properties(const Call& call) {
+  give_values<&Parameters::value>(call, {"file.separator", "java.io.tmpdir", "line.separator", "os.name",
+                                         "path.separator", "user.dir", "user.home", "user.name"});
 }
 
 void resolve_parameters(const Call& call) {
-  const std::string text = graph_of(call).parameters.expand(call.text(0));
+  const std::string text = reachable(call.environment.parameters).expand(call.text(0));
   call.give_text(call.flag(1) ? unescaped(text) : text);
 }
 
 void component_property(const Call& call) {
-  const Graph& graph = graph_of(call);
+  const Graph& graph = reachable(call.environment.graph);
   if (call.environment.element->attribute(call.text(0)) != nullptr)
     call.give_text(graph.attribute(*call.environment.element, call.text(0)));
 }
@@ -84,7 +108,11 @@ constexpr auto functions = std::to_array<Builtin>({
      [](const Call& c) { write_log(c, LogLevel::Debug, text_value("the stack is not shown")); }},
     {"12 raise_error|raiseError(o?)v", raise_error},
     {"2^ sleep(l)v", [](const Call& c) { c.shared.sleep(c.whole(0)); }},
-    {"2 getParamValue(s!)s", parameter_value},
+    {"2 getParamValue(s!)s", parameter_value<&Parameters::value>},
+    {"2 getRawParamValue(s!)s", parameter_value<&Parameters::raw_value>},
+    {"2 getParamValues()M", parameter_values<&Parameters::value>},
+    {"2 getRawParamValues()M", parameter_values<&Parameters::raw_value>},
+    {"2 getJavaProperties()M", java_properties},
     {"2 resolveParams(s!;bb)s", resolve_parameters},
     {"2 getComponentProperty(s!)s", component_property},
     {"2 toAbsolutePath(s)s", to_absolute_path},

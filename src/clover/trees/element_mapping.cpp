@@ -77,7 +77,7 @@ class MappingReader {
     for (size_t i = 0; const FieldMetadata& field : mapping.target->readings) {
       const bool is_taken = std::ranges::count(fields, field.name) > 0 || mapping.sources.contains(field.name) ||
                             field.name == attribute_of(element, "sequenceField");
-      if (!is_taken && field.container == Container::Single)
+      if (!is_taken && field.container != Container::Map)
         mapping.sources.emplace(field.name, ElementMapping::Source{{field.name}, i, false});
       ++i;
     }

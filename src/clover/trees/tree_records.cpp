@@ -3,11 +3,16 @@
 #include "base/strings.hpp"
 #include "clover/keys.hpp"
 #include "clover/values.hpp"
+#include "data/collections.hpp"
+#include "data/column_builder.hpp"
 #include "expr/functions/compare.hpp"
 #include "expr/functions/logic.hpp"
+#include "expr/functions/text.hpp"
+#include "operators/hops.hpp"
 #include "operators/project.hpp"
 #include "operators/read_documents.hpp"
 #include "operators/route.hpp"
+#include "operators/sequential.hpp"
 
 namespace samovar::clover {
 namespace {
@@ -49,7 +54,73 @@ void read_file(const DocumentFile& file, const std::vector<Type>& types, const s
   file.emit(rows.take(), 0);
 }
 
+// Each item is its size, a colon and its text.
+Expr parse_list(const Expr& text, FieldMetadata item, const ValueSettings& settings) {
+  item.container = Container::Single;
+  item.nullable = true;
+  const auto parse = [value = parse_value(column_at(Schema({{"item"}}), 0), item, settings)](std::string& out,
+                                                                                             std::string_view list) {
+    std::vector<std::string_view> texts;
+    while (!list.empty()) {
+      const size_t colon = std::min(list.find(':'), list.size() - 1);
+      list.remove_prefix(
+          colon + 1 +
+          texts.emplace_back(list.substr(colon + 1, parse_integer(list.substr(0, colon)).value_or(0))).size());
+    }
+    TextBuilder column(texts.size());
+    for (size_t i = 0; i < texts.size(); ++i) texts[i].empty() ? column.set_null(i) : column.set(i, texts[i]);
+    const Batch batch{texts.size(), {column.finish()}};
+    RowErrors errors;
+    const Column values = Evaluation(batch, errors)(value);
+    if (!errors.empty()) throw invalid("{}", errors.all().front().message);
+    ListBuilder items(value->type);
+    for (size_t i = 0; i < batch.rows; ++i) items.add_from(values, i);
+    items.finish(out);
+  };
+  return call("parse_list", Type::List, Purity::Partial, {text},
+              [parse](std::span<const Column> arguments, size_t rows, RowErrors& errors) {
+                TextBuilder lists(rows, Type::List);
+                for (size_t row = 0; row < rows; ++row) {
+                  std::string list;
+                  try {
+                    if (!arguments[0].is_null(row)) parse(list, arguments[0].view<Text>()[row].view());
+                  } catch (Error& error) {
+                    errors.add(row, std::move(error.message));
+                  }
+                  list.empty() ? lists.set_null(row) : lists.set(row, list);
+                }
+                return lists.finish();
+              });
+}
+
+Expr value_of(const Expr& text, const FieldMetadata& field, const ValueSettings& settings) {
+  if (!field.auto_filling.empty()) return text;
+  if (field.container == Container::Map) return null_of(Type::Map);
+  return field.container == Container::List ? parse_list(text, field, settings) : parse_value(text, field, settings);
+}
+
+// `bad` has the port and the texts, and before the errors the file's name and the record's number.
+Stream errors_of(NodeContext& node, size_t error_port, const RecordTarget& target, const Stream& bad) {
+  const size_t errors = bad.schema.size() - 4;
+  const auto column = [&](size_t index) { return column_at(bad.schema, index); };
+  const Expr field = fn::position_in(column(errors + 2), target.metadata->schema().names());
+  std::vector<Expr> texts;
+  for (const FieldMetadata* read : fields_in_file(*target.metadata))
+    texts.push_back(column(1 + (read - target.metadata->fields.data())));
+  const Expr text = text_of_field(*target.metadata, field, texts, null_of(Type::String));
+  return error_records(
+      node, error_port, bad,
+      {{column(0), column(errors - 1), from_one(field), column(errors + 2), text, column(errors + 1),
+        column(errors - 2)},
+       "the port, the record's number, the field's number and name, the value, the message and perhaps the file",
+       1});
+}
+
 }  // namespace
+
+void add_item(std::string& list, std::string_view item) {
+  fn::require_text_size((list += fmt::format("{}:{}", item.size(), item)).size());
+}
 
 std::shared_ptr<const RecordTarget> RecordTarget::of(const XmlElement& element, const RecordTarget* parent,
                                                      NodeContext& node) {
@@ -83,8 +154,8 @@ std::shared_ptr<const RecordTarget> RecordTarget::of(const XmlElement& element, 
 
 size_t RecordTarget::field(std::string_view name) const {
   const size_t index = metadata->require(name);
-  if (metadata->fields[index].container != Container::Single)
-    throw unsupported("reading into the list or map {} is not supported", shown(name));
+  if (metadata->fields[index].container == Container::Map)
+    throw unsupported("reading into the map {} is not supported", shown(name));
   return index;
 }
 
@@ -122,6 +193,9 @@ void read_trees(NodeContext& node, ReaderOptions options, const std::optional<js
     std::ranges::copy_if(target->readings, std::back_inserter(all.fields),
                          [](const FieldMetadata& field) { return !field.auto_filling.empty(); });
   }
+  const size_t last_port = node.outputs().rbegin()->first;
+  const bool reports = options.policy == DataPolicy::Controlled && !by_port.contains(last_port);
+  if (reports) all.fields.push_back({.name = "file", .auto_filling = "source_name"});
   source.read = [types = texts.storage_types(), charset = options.charset, json, read = std::move(read)](
                     const InputFile& file, RowSink& sink) {
     try {
@@ -136,19 +210,22 @@ void read_trees(NodeContext& node, ReaderOptions options, const std::optional<js
   options.policy = policy;
 
   auto branch = routes.branches.begin();
+  std::vector<Stream> errors;
   for (size_t automatic = texts.size(); const auto& [port, target] : by_port) {
     Fields fields({}, node.settings());
     for (const FieldMetadata& field : target->readings) {
       const Expr value = column_at(branch->schema, field.auto_filling.empty() ? 1 + fields.size() : automatic++);
-      const bool is_text = field.auto_filling.empty() && field.container == Container::Single;
-      fields.append(field.field(), is_text                      ? parse_value(value, field, node.settings())
-                                   : field.auto_filling.empty() ? null_of(field.field().type)
-                                                                : value);
+      fields.append(field.field(), value_of(value, field, node.settings()));
     }
-    const Stream records = project(node, *branch++, fields);
-    if (policy != DataPolicy::Strict) drop_bad_records(node, options, records);
+    const Stream records =
+        project(node, reports ? number_rows(node, *branch, {"number", Type::Integer}) : *branch, fields);
+    ++branch;
     node.emit(port, records);
+    if (policy == DataPolicy::Strict) continue;
+    const Stream bad = drop_bad_records(node, options, records);
+    if (reports) errors.push_back(errors_of(node, last_port, *target, bad));
   }
+  if (reports) node.emit(last_port, concatenate(node, std::move(errors)));
 }
 
 }  // namespace samovar::clover

@@ -14,6 +14,9 @@ using TextRecord = std::vector<std::string>;
 // Stands for an empty string that is not null.
 constexpr std::string_view empty_string("\0", 1);
 
+// Adds to the text of a list field.
+void add_item(std::string& list, std::string_view item);
+
 // What an element of a mapping says about its records.
 class RecordTarget {
  public:
@@ -23,6 +26,7 @@ class RecordTarget {
 
   // Throws unless the field exists and can take a text.
   size_t field(std::string_view name) const;
+  bool is_list(size_t field) const { return readings[field].container == Container::List; }
   bool is_generated(size_t field) const;
   // Makes `record` an empty one with the keys of `parent`.
   void start(TextRecord& record, const TextRecord* parent) const;
@@ -48,6 +52,7 @@ struct TreeFile {
 };
 
 // Emits the records of all ports. Without `json`, the files are XML. `read` runs for one file after another.
+// Under the policy Controlled, a last port that no target has gets the bad records.
 void read_trees(NodeContext& node, ReaderOptions options, const std::optional<json::XmlEvents::Names>& json,
                 const RecordTargets& targets, std::function<void(const TreeFile&)> read);
 
