@@ -138,3 +138,34 @@ def test_the_table_synchronisation(designer, samovar):
     expect(designer.dialog).to_be_hidden()
     assert database.execute("SELECT id, name FROM copy").fetchall() == []
     database.close()
+
+
+def test_a_graph_with_a_lookup_table_a_sequence_and_a_dictionary(designer, samovar):
+    designer.create("Clover graph", "enrich")
+    designer.table("Parameters", ["OUT", "out.csv"])
+    designer.table("Dictionary", ["unit", "string", "kg"])
+    designer.press("New sequence")
+    designer.fill({"Name": "ids", "Start": "100"}, designer.dialog)
+    designer.press("OK")
+    designer.press("New metadata")
+    designer.press("Add", designer.dialog)
+    designer.fill({"Name": "goods", "Name 1": "code", "Name 2": "label"}, designer.dialog)
+    designer.photograph("metadata")
+    designer.press("OK")
+    designer.photograph("graph-settings")
+    upload(designer, "sales.csv", "code,amount\na,1\nb,2\n")
+    designer.press("Use these fields")
+    designer.add("Lookup join")
+    designer.press("New lookup table")
+    designer.fill({"Metadata": "goods", "Key": "code", "Data": "a,apples\nb,beans\n"}, designer.dialog)
+    designer.photograph("lookup-table")
+    designer.press("OK")
+    code = '$out.0.code = $in.1.label + " in " + dictionary.unit; $out.0.amount = sequence(ids).next();'
+    designer.fill({"Join key": "code", "Transform": f"//#CTL2\nfunction integer transform() {{ {code} return ALL; }}"})
+    designer.add("Data writer")
+    designer.fill({"File URL": "${OUT}"})
+    designer.select("Lookup join")
+    designer.press("Run", designer.page.get_by_role("toolbar"))
+    designer.press("Run", designer.dialog)
+    expect(designer.page.get_by_role("toolbar")).to_contain_text("succeeded")
+    assert samovar.read("out.csv") == "apples in kg,100\nbeans in kg,101\n"

@@ -16,6 +16,7 @@ import { edit, type Tab } from "../state/documents";
 import { typesOf, useMay } from "../state/session";
 import { editConnection } from "./connections";
 import { columnAt, EditableTable } from "./EditableTable";
+import { GraphParameters, GraphSettings } from "./GraphSettings";
 import { MetadataForm } from "./MetadataForm";
 import { StepForm } from "./StepForm";
 
@@ -75,14 +76,10 @@ function DocumentForm({ tab, problems }: { tab: Tab; problems: Problem[] }): Rea
     root,
     { transformation: "info/description", job: "description", graph: "@description" }[kind],
   );
-  const blank =
-    kind === "graph"
-      ? make("Property", { "@id": `GraphParameter${String(all(root, paths.parameters).length)}` })
-      : make("parameter", { name: "", default_value: "", description: "" });
   const columns = [
     columnAt(tags.name, t("Name")),
     columnAt(tags.parameterValue, t("Default")),
-    ...(kind === "graph" ? [] : [columnAt("description", t("Description"))]),
+    columnAt("description", t("Description")),
   ];
   return (
     <>
@@ -98,13 +95,17 @@ function DocumentForm({ tab, problems }: { tab: Tab; problems: Problem[] }): Rea
       <section className="section">
         <h3>{t("Parameters")}</h3>
         <small>{t("Options can use them as ${NAME}. Each run may give other values.")}</small>
-        <EditableTable
-          label={t("Parameters")}
-          columns={columns}
-          rows={all(root, paths.parameters)}
-          blank={blank}
-          onChange={(rows) => edit(path, (old) => setAll(old, paths.parameters, rows), { group: "parameters" })}
-        />
+        {kind === "graph" ? (
+          <GraphParameters tab={tab} />
+        ) : (
+          <EditableTable
+            label={t("Parameters")}
+            columns={columns}
+            rows={all(root, paths.parameters)}
+            blank={make("parameter", { name: "", default_value: "", description: "" })}
+            onChange={(rows) => edit(path, (old) => setAll(old, paths.parameters, rows), { group: "parameters" })}
+          />
+        )}
       </section>
       <section className="section">
         <h3>{t("Connections")}</h3>
@@ -119,6 +120,7 @@ function DocumentForm({ tab, problems }: { tab: Tab; problems: Problem[] }): Rea
           </Button>
         </div>
       </section>
+      {kind === "graph" && <GraphSettings tab={tab} />}
     </>
   );
 }

@@ -9,6 +9,7 @@ import {
   groupOf,
   itemsOf,
   languageOf,
+  usesAttributes,
   valueOf,
   withGroup,
   withItems,
@@ -46,7 +47,7 @@ function Single({ el, option, onChange }: Props & { option: Option }): ReactNode
   const [value, language] = [valueOf(el, option), languageOf(option, type)];
   const change = (text: string): void => onChange(withValue(el, option, text));
   if (option.kind === "flag") {
-    const spell = el.name === "Node" ? String : yesNo;
+    const spell = usesAttributes(el) ? String : yesNo;
     return (
       <Check
         label={title(option)}
@@ -206,6 +207,11 @@ export function OptionForm({ el, options, onChange }: Props & { options: readonl
     shown.length <= fewOptions ||
     !!option.required ||
     option.kind === "step" ||
+    (option.name === "charset" && shown[0]?.name === "fileURL") ||
+    (usesAttributes(el) &&
+      /^(transform|generate|normalize|denormalize|partitionSource|mapping|mask|joinType|sqlQuery|dbTable|leftOuterJoin|skipFirstLine|outputFieldNames|sheet|recordsNumber|url)$/.test(
+        option.tags[0],
+      )) ||
     (index < 2 && option.kind !== "flag" && option.kind !== "field") ||
     (!!option.list && /field|key|value|lookup|group|sheet|param|script/i.test(option.tags[0])) ||
     /^((lookup\/)?table|connection|header|separator|encoding|truncate|sql|filename|script|flag_field)$/.test(

@@ -1,19 +1,19 @@
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import { call, type Field, type Problem, type Rows } from "../api";
 import { t } from "../i18n";
+import { choicesOf } from "../model/declarations";
 import type { Step } from "../model/dialect";
 import { dialectOf, drawingOf, replace } from "../model/drawing";
 import { phaseOf, setPhase } from "../model/graph";
 import { connectionKey, connectionOption, valueOf } from "../model/options";
-import { reference } from "../model/paths";
 import { lookOf } from "../model/stepLooks";
 import { all, type El, get, isYes, same, set, yesNo } from "../model/xml";
 import { Alert, Check, Row, Select, TextInput } from "../shell/controls";
 import { draftOf, edit, select, type Tab, tabAt } from "../state/documents";
 import { useAnswer } from "../state/requests";
-import { notify, typesOf, useSession } from "../state/session";
+import { notify, typesOf } from "../state/session";
 import { useTables } from "./connections";
-import { type FormContext, Surroundings } from "./context";
+import { type FormContext, Surroundings, useFileNames } from "./context";
 import { OptionForm } from "./OptionForm";
 import { StepTools } from "./StepTools";
 
@@ -125,7 +125,6 @@ export function StepForm({
   const step = steps.find(({ name }) => name === drawn.name) ?? drawn;
   const type = typesOf(kind)(step.type);
   const { title, category, icon: Icon } = lookOf(type?.ids[0] ?? step.type);
-  const files = useSession((state) => state.files);
   const link = connectionOption(type?.options ?? []);
   const connection = link ? valueOf(step.el, link) : "";
   const connections = all(root, paths.connections);
@@ -133,14 +132,7 @@ export function StepForm({
   // eslint-disable-next-line react-hooks/exhaustive-deps -- Only a change of the connection changes its tables.
   const draft = useMemo(() => draftOf(tab), [definition]);
   const tables = useTables(draft, connection).data;
-  const references = useMemo(
-    () =>
-      files
-        .filter((file) => file.kind !== "folder")
-        .slice(0, 2000)
-        .map((file) => reference(path, file.path)),
-    [files, path],
-  );
+  const files = useFileNames(path);
 
   const streams = hops
     .filter(({ to }) => to === step.id)
@@ -156,7 +148,8 @@ export function StepForm({
     fields: [...new Map(incoming.map((field) => [field.name, field])).values()],
     steps: [...new Set([...neighbours, ...steps.map(({ name }) => name)])].filter((name) => name !== step.name),
     connections: connections.map(connectionKey),
-    files: references,
+    files,
+    declared: { lookupTable: choicesOf(root, "LookupTable") },
     problems: own,
     tables: tables?.map(({ table }) => table) ?? [],
   };

@@ -1,8 +1,9 @@
-import { Database, ExternalLink, ScanSearch, Table2, TableProperties } from "lucide-react";
+import { Database, ExternalLink, ScanSearch, Search, Table2, TableProperties } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Option } from "../api";
 import { childDocument, withLayout } from "../canvas/actions";
 import { t } from "../i18n";
+import { declarations } from "../model/declarations";
 import type { Step } from "../model/dialect";
 import { dialectOf, replace } from "../model/drawing";
 import {
@@ -22,6 +23,7 @@ import { draftOf, edit, open, type Tab } from "../state/documents";
 import { attempt } from "../state/session";
 import { editConnection, TableBrowser, type TableName, TableSql } from "./connections";
 import { GetFields } from "./GetFields";
+import { editDeclaration } from "./GraphSettings";
 
 /** The buttons that fill in a step's form from a file or a database. */
 export function StepTools({ tab, step, options }: { tab: Tab; step: Step; options: readonly Option[] }): ReactNode {
@@ -74,8 +76,18 @@ export function StepTools({ tab, step, options }: { tab: Tab; step: Step; option
     ));
   };
   const known = all(root, paths.connections).find((el) => connectionKey(el) === connection);
+  const lookup = optionAt(options, /^lookupTable$/);
+  const editLookup = (option: Option): void => {
+    const old = declarations(root, "LookupTable").find((el) => get(el, "@id") === valueOf(step.el, option));
+    editDeclaration(tab, "LookupTable", old, (added, id) => withStep(added, withValue(step.el, option, id)));
+  };
   return (
     <div className="buttons">
+      {lookup && (
+        <Button icon={Search} onClick={() => editLookup(lookup)}>
+          {valueOf(step.el, lookup) ? t("Edit lookup table") : t("New lookup table")}
+        </Button>
+      )}
       {isFileReader(step.type) && (
         <Button icon={ScanSearch} disabled={!file} onClick={getFields}>
           {t("Get fields")}

@@ -51,7 +51,7 @@ export function SecretInput({ value, ...rest }: Props): ReactNode {
 
 function suggestionsFor({ kind, tags: [path] }: Option, context: FormContext): string[] | undefined {
   const tag = path.replace(/.*\//, "");
-  if (kind === "field") return context.fields.map(({ name }) => name);
+  if (kind === "field") return context.fieldNames ?? context.fields.map(({ name }) => name);
   if (kind === "path" || /^(fileURL|filename)$/.test(tag)) return context.files;
   if (/^(encoding|charset)$/.test(tag)) return encodings;
   if (/^(format|mask|conversion_mask)$/.test(tag)) return masks;
@@ -76,6 +76,8 @@ export function ValueInput({ option, value, onChange, ...rest }: Props & { optio
     const chosen = option.choices.find((words) => words.some((word) => same(word, given)))?.[0] ?? given;
     return <Select value={chosen} choices={option.choices.map(([word]) => word)} onChange={onChange} {...rest} />;
   }
+  const declared = context.declared?.[option.tags[0]];
+  if (declared) return <Select value={value} choices={["", ...declared]} onChange={onChange} {...rest} />;
   if (option.kind === "step")
     return <Select value={value} choices={["", ...context.steps]} onChange={onChange} {...rest} />;
   if (/^(connection|dbConnection)$/.test(option.tags[0]))

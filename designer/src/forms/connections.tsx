@@ -150,6 +150,13 @@ function CloverConnection({ el, onChange }: { el: El; onChange: (el: El) => void
     value: get(el, tag),
     onChange: (text: string): void => onChange(set(el, tag, text)),
   });
+  const file = (
+    <Row label={t("File with these settings")}>
+      <TextInput {...value("@dbConfig")} />
+    </Row>
+  );
+  const [isExternal] = useState(get(el, "@dbConfig") !== "");
+  if (isExternal) return file;
   return (
     <>
       <div className="columns">
@@ -168,6 +175,23 @@ function CloverConnection({ el, onChange }: { el: El; onChange: (el: El) => void
           <SecretInput {...value("@password")} />
         </Row>
       </div>
+      <details className="more">
+        <summary>{t("More options")}</summary>
+        <div className="columns">
+          <Row label={t("Driver class")}>
+            <TextInput {...value("@dbDriver")} />
+          </Row>
+          <Row label={t("Driver files")}>
+            <TextInput {...value("@driverLibrary")} />
+          </Row>
+        </div>
+        <div className="columns">
+          <Row label="JNDI">
+            <TextInput {...value("@jndiName")} />
+          </Row>
+          {file}
+        </div>
+      </details>
     </>
   );
 }

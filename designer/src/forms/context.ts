@@ -1,5 +1,7 @@
-import { createContext, useContext } from "react";
+import { createContext, useContext, useMemo } from "react";
 import type { Field, Problem } from "../api";
+import { reference } from "../model/paths";
+import { useSession } from "../state/session";
 
 /** What the form of a step knows of its surroundings. */
 export interface FormContext {
@@ -12,6 +14,10 @@ export interface FormContext {
   problems: Problem[];
   /** By table, once a connection has been asked. */
   tables: string[];
+  /** Suggested instead of the names of `fields`. */
+  fieldNames?: string[];
+  /** The ids and names that an option may have, by its tag. */
+  declared?: Record<string, (readonly [string, string])[] | undefined>;
 }
 
 export const Surroundings = createContext<FormContext>({
@@ -24,3 +30,16 @@ export const Surroundings = createContext<FormContext>({
   tables: [],
 });
 export const useSurroundings = (): FormContext => useContext(Surroundings);
+
+/** For FormContext.files. */
+export function useFileNames(path: string): string[] {
+  const files = useSession((state) => state.files);
+  return useMemo(
+    () =>
+      files
+        .filter((file) => file.kind !== "folder")
+        .slice(0, 2000)
+        .map((file) => reference(path, file.path)),
+    [files, path],
+  );
+}

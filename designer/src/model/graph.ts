@@ -1,5 +1,6 @@
+import { blankMetadata } from "./declarations";
 import type { Dialect, Hop } from "./dialect";
-import { add, all, changeAll, type El, get, make, replaceChildren, set, setMany, uniqueName, update } from "./xml";
+import { add, all, changeAll, type El, get, make, replaceChildren, set, setMany, uniqueName } from "./xml";
 
 function endOf(edge: El, attribute: string): [node: string, port: number] {
   const text = get(edge, attribute);
@@ -45,21 +46,8 @@ export const metadataOf = (root: El, id: string): El | undefined =>
 
 /** Adds delimited metadata, and returns its id too. */
 export function addMetadata(root: El, fields: El[], separator = ","): [El, string] {
-  const id = uniqueName(
-    "Metadata",
-    all(root, "Global/Metadata").map((el) => get(el, "@id")),
-    "",
-  );
-  const record = {
-    ...make("Record", { "@name": id, "@type": "delimited", "@fieldDelimiter": separator, "@recordDelimiter": "\\n" }),
-    children: fields,
-  };
-  return [
-    update(root, "Global", (global) =>
-      add(global, "Metadata", { name: "Metadata", attributes: { id }, children: [record] }),
-    ),
-    id,
-  ];
+  const metadata = blankMetadata(root, fields, separator);
+  return [add(root, "Global/Metadata", metadata), get(metadata, "@id")];
 }
 
 export const graph: Dialect = {
@@ -91,7 +79,7 @@ export const graph: Dialect = {
         name: id,
         title: get(el, "@guiName") || id,
         type: get(el, "@type"),
-        isOff: !["", "enabled"].includes(get(el, "@enabled")),
+        isOff: ["disabled", "false", "never", "passThrough"].includes(get(el, "@enabled")),
         el,
       };
     }),

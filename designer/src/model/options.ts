@@ -1,8 +1,8 @@
 import type { Option } from "../api";
 import { add, all, changeAll, type El, get, replaceChildren, same, set, setAll, update } from "./xml";
 
-/** A graph's node holds its options as attributes, or as <attr name="...">. */
-const usesAttributes = (el: El): boolean => el.name === "Node";
+/** A graph's elements hold their options as attributes, or as <attr name="...">. */
+export const usesAttributes = (el: El): boolean => ["Node", "LookupTable", "Sequence"].includes(el.name);
 const longAttribute = (el: El, name: string): El | undefined =>
   all(el, "attr").find((attr) => get(attr, "@name") === name);
 
@@ -97,8 +97,14 @@ export function languageOf(option: Option, stepType: string): Language | undefin
   if (/^(sql|sqlQuery|custom_sql|dbSQL)$/.test(tag)) return "sql";
   if (tag === "jsScript_script" || (tag === "script" && stepType === "EVAL")) return "javascript";
   if (tag === "class_source") return "java";
-  if (/^(transform|filterExpression|generate|normalize|denormalize|partitionSource)$/.test(tag)) return "ctl";
-  return /^(script|comment|logmessage|content|mapping|commandString)$/.test(tag) ? "text" : undefined;
+  if (
+    /^(transform|filterExpression|generate|normalize|denormalize|partitionSource|transformForSuspicious|\w+putMapping)$/.test(
+      tag,
+    )
+  )
+    return "ctl";
+  if (tag === "mapping" && stepType === "FAIL") return "ctl";
+  return /^(script|comment|logmessage|content|mapping|commandString|xslt|data)$/.test(tag) ? "text" : undefined;
 }
 
 export const isSecret = (name: string): boolean =>

@@ -1,6 +1,13 @@
 const textFile = { separator: ",", enclosure: '"', header: "Y", encoding: "UTF-8" };
 const beside = "${Internal.Entry.Current.Directory}/";
 
+const script = (name: string, ...functions: string[]) => ({
+  "attr/@name": name,
+  attr: `//#CTL2\n${functions.join("\n\n")}`,
+});
+const copy = (heading: string): string => `function integer ${heading} {\n  $out.0.* = $in.0.*;\n  return ALL;\n}`;
+const transform = script("transform", copy("transform()"));
+
 /** What a new step starts with, where that is not what an absent tag means. */
 export const presets: Record<string, Record<string, string> | undefined> = {
   CsvInput: { ...textFile, buffer_size: "50000" },
@@ -33,4 +40,12 @@ export const presets: Record<string, Record<string, string> | undefined> = {
   JOB: { specification_method: "filename", "parameters/pass_all_parameters": "Y", wait_until_finished: "Y" },
   SHELL: { insertScript: "Y" },
   WRITE_TO_LOG: { loglevel: "Basic" },
+  REFORMAT: transform,
+  EXT_HASH_JOIN: transform,
+  EXT_MERGE_JOIN: transform,
+  LOOKUP_JOIN: transform,
+  DBJOIN: transform,
+  EXT_FILTER: script("filterExpression", "true"),
+  NORMALIZER: script("normalize", "function integer count() {\n  return 1;\n}", copy("transform(integer index)")),
+  DENORMALIZER: script("denormalize", "function integer append() {\n  return OK;\n}", copy("transform()")),
 };

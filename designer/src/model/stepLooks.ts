@@ -59,7 +59,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   ["Output", icon.Braces, "JsonOutput,JSON_WRITER"],
   ["Output", icon.CodeXml, "XMLOutput:XML output,XML_WRITER,EXT_XML_WRITER"],
   ["Output", icon.Box, "CubeOutput:Serialize to file,CLOVER_WRITER,ParquetOutput,ArrowOutput"],
-  ["Output", icon.Trash2, "TRASH"],
+  ["Output", icon.Trash2, "TRASH,SUCCESS"],
   [
     "Database",
     icon.Database,
@@ -105,7 +105,7 @@ const table: [Category, icon.LucideIcon, string][] = [
     icon.Rows3,
     "Normaliser:Row normalizer,Denormaliser:Row denormalizer,Flattener:Row flattener,NORMALIZER,DENORMALIZER,ClosureGenerator",
   ],
-  ["Transform", icon.CodeXml, "AddXML:Add XML,XMLJoin:XML join,XSLT:XSLT,TypeExitEdi2XmlStep:EDIFACT to XML"],
+  ["Transform", icon.CodeXml, "AddXML:Add XML,XMLJoin:XML join,XSLT:XSLT,XSL_TRANSFORMER,TypeExitEdi2XmlStep:EDIFACT to XML"],
   ["Transform", icon.KeyRound, "SymmetricCryptoTrans:Encrypt or decrypt,SecretKeyGenerator"],
   ["Flow", icon.Filter, "FilterRows,EXT_FILTER:Filter,FILTER:Simple filter,JavaFilter,SampleRows,ReservoirSampling"],
   ["Flow", icon.Split, "SwitchCase:Switch or case,PARTITION"],
@@ -118,7 +118,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   [
     "Job",
     icon.Workflow,
-    "TRANS:Transformation,TransExecutor:Run transformation,Mapping,SimpleMapping,MappingInput,MappingOutput,SingleThreader,MetaInject:Metadata injection,RUN_GRAPH",
+    "TRANS:Transformation,TransExecutor:Run transformation,Mapping,SimpleMapping,MappingInput,MappingOutput,SingleThreader,MetaInject:Metadata injection,RUN_GRAPH,SUBGRAPH,SUBGRAPH_INPUT,SUBGRAPH_OUTPUT",
   ],
   ["Job", icon.Network, "JOB,JobExecutor:Run job"],
   ["Job", icon.CircleCheck, "SUCCESS"],
@@ -149,7 +149,7 @@ const table: [Category, icon.LucideIcon, string][] = [
   [
     "Check",
     icon.ShieldCheck,
-    "Validator:Data validator,MailValidator:Mail address validator,CreditCardValidator:Card number validator,CHECK_FOREIGN_KEY,SEQUENCE_CHECKER:Check sort order",
+    "Validator:Data validator,MailValidator:Mail address validator,CreditCardValidator:Card number validator,CHECK_FOREIGN_KEY,SEQUENCE_CHECKER:Check sort order,FAIL",
   ],
   ["Check", icon.CodeXml, "XSDValidator:XSD validator,XSD_VALIDATOR,DTD_VALIDATOR,XML_WELL_FORMED:XML is well formed"],
   [
