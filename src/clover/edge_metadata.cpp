@@ -1,5 +1,6 @@
 #include "clover/edge_metadata.hpp"
 
+#include "clover/query_metadata.hpp"
 #include "clover/subgraph.hpp"
 
 namespace samovar::clover {
@@ -63,6 +64,23 @@ void EdgeMetadata::offer_outputs(const GraphNode& node, const ComponentType& typ
       offer(edge, graph_.metadata(id));
     if (type.error_metadata != nullptr && port == 1) offer(edge, type.error_metadata());
     if (type.offers_input_metadata && node.edges_in.contains(0)) offer(edge, of(node.edges_in.at(0)));
+  }
+}
+
+void EdgeMetadata::ask_database(const GraphNode& node, NodeContext& context, Plan& plan) {
+  for (const XmlElement* element : graph_.globals("Metadata")) {
+    if (graph_.attribute(*element, "connection").empty()) continue;
+    const std::string id = graph_.attribute(*element, "id");
+    const auto waits = [&](const auto& end) {
+      return sources_[end.second].id == id && sources_[end.second].metadata == nullptr;
+    };
+    if (std::ranges::none_of(node.edges_out, waits)) continue;
+    const auto metadata = std::make_shared<const Metadata>(
+        at_place({.line = element->line}, [&] { return metadata_of_query(context, *element); }));
+    plan.kept.push_back(metadata);
+    for (Source& source : sources_) {
+      if (source.id == id) source.metadata = metadata.get();
+    }
   }
 }
 

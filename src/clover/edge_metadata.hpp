@@ -17,6 +17,8 @@ class EdgeMetadata {
   void offer(size_t edge, const Metadata& metadata);
   // What a node gives its output edges when nothing else does. Its inputs must have theirs.
   void offer_outputs(const GraphNode& node, const ComponentType& type);
+  // For those of a node's output edges whose metadata comes from a database. The plan keeps the records.
+  void ask_database(const GraphNode& node, NodeContext& context, Plan& plan);
 
  private:
   struct Source {

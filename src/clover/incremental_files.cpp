@@ -97,10 +97,11 @@ ReadFile IncrementalFiles::reading(FileRows& rows, const RecordSource& source) c
   if (!source.read_rest)
     throw unsupported("this component cannot read incrementally").at({.option = "incrementalFile"});
   if (!positions_->empty() || !in_order_.empty()) rows.skipped_rows = 0;
-  return [positions = positions_, in_order = in_order_, read = source.read, read_rest = source.read_rest,
-          headers = rows.skipped_in_file, id = node_.id(),
+  return [has_read = has_read_, positions = positions_, in_order = in_order_, read = source.read,
+          read_rest = source.read_rest, headers = rows.skipped_in_file, id = node_.id(),
           number = size_t{0}](const InputFile& file, RowSink& sink) mutable {
     Ports& ports = sink.ports();
+    *has_read = true;
     if (file.content || file.packing != Packing::None) throw unsupported("only plain files can be read incrementally");
     // Clover may have spelled the name in another way.
     const auto known = std::ranges::find_if(*positions, [&](const auto& own) {
@@ -125,8 +126,10 @@ ReadFile IncrementalFiles::reading(FileRows& rows, const RecordSource& source) c
 
 void IncrementalFiles::keep_positions(const Stream& records) const {
   add_sink(node_, records, "keep the positions in " + path_, {.writes = true},
-           [store = store_, positions = positions_, path = path_, key = key_](Ports& ports) {
-             while (ports.read()) ports.throw_if_cancelled();
+           [has_read = has_read_, store = store_, positions = positions_, path = path_, key = key_](Ports& ports) {
+             while (ports.read()) {
+               if (!*has_read) throw unsupported("incremental reading is only supported within one process");
+             }
              std::vector<std::string> items;
              for (const auto& [name, position] : *positions)
                items.push_back(fmt::format("{}{}{}{}", name_start, name, name_end, position));

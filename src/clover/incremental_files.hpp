@@ -23,6 +23,7 @@ class IncrementalFiles {
   std::string path_, key_;
   std::shared_ptr<Store> store_;
   std::shared_ptr<Positions> positions_ = std::make_shared<Positions>();
+  std::shared_ptr<std::atomic<bool>> has_read_ = std::make_shared<std::atomic<bool>>(false);
   std::vector<uint64_t> in_order_;  // An older form of the file lists positions without names.
 };
 

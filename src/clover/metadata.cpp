@@ -210,7 +210,8 @@ size_t Metadata::require(std::string_view field) const {
 
 Metadata load_metadata(const XmlElement& element, const Parameters& parameters, Version version) {
   const auto location = load_options<Location>(element, parameters.source());
-  if (!location.connection.empty()) throw unsupported("metadata that comes from a database query is not supported");
+  if (!location.connection.empty())
+    throw unsupported("metadata that comes from a database query is only supported on edges");
   if (location.file.empty()) return record_in(element, parameters, version);
   return load_metadata_file(parameters.path(location.file.text), parameters, version);
 }

@@ -95,6 +95,7 @@ class Planner {
   }
 
   void find_outputs(const GraphNode& node, const ComponentType& type, NodeContext& context) {
+    metadata_.ask_database(node, context, plan_);
     metadata_.offer_outputs(node, type);
     for (const auto& [port, edge] : node.edges_out) context.outputs_[port] = &metadata_.of(edge);
   }

@@ -70,21 +70,59 @@ std::vector<std::string> titles_of(const SheetTable& table, const OpenedWorkbook
   return titles;
 }
 
+// How many fields these titles name.
+size_t count_titled(SheetTable table, const std::vector<std::string>& titles) {
+  for (ColumnSource& field : table.fields) field = {.titles = std::move(field.titles)};
+  return table.fields.size() - std::ranges::count(columns_of(table, titles), SheetWindow::no_column);
+}
+
+// Moves the table down to a row with all its titles, if its own has none. Returns whether the sheet is blank there.
+bool find_titles(SheetTable& table, const OpenedWorkbook& book, size_t sheet) {
+  constexpr size_t most_rows_above = 30;
+  const auto rows = book.peek(sheet, table.title_row, most_rows_above + 1);
+  const auto found =
+      std::ranges::find_if(rows, [&](const auto& row) { return count_titled(table, row) == table.fields.size(); });
+  const int64_t shift = found == rows.end() ? 0 : found - rows.begin();
+  table.title_row += shift;
+  table.first_row += shift;
+  if (table.end_row < INT64_MAX) table.end_row += shift;
+  return std::ranges::all_of(rows, &std::vector<std::string>::empty);
+}
+
+SheetWindow window_of(SheetTable table, const OpenedWorkbook& book, size_t sheet,
+                      const std::function<void(const std::string&)>& warn) {
+  const std::string place = fmt::format("\"{}\", sheet {}", book.path(), shown(book.sheet_names()[sheet]));
+  const auto is_titled = [](const ColumnSource& field) { return !field.titles.empty(); };
+  const int64_t declared = table.title_row;
+  std::vector<std::string> titles = titles_of(table, book, sheet);
+  bool is_blank = true;
+  if (!table.strides && declared >= 0 && std::ranges::any_of(table.fields, is_titled) &&
+      count_titled(table, titles) == 0)
+    is_blank = find_titles(table, book, sheet);
+  if (table.title_row > declared) {
+    warn(fmt::format("{} has its titles in row {}, so it is read from there", place, table.title_row + 1));
+    titles = titles_of(table, book, sheet);
+  }
+  const std::vector<uint32_t> columns = columns_of(table, titles);
+  const bool has_none = std::ranges::count(columns, SheetWindow::no_column) == std::ssize(columns);
+  for (size_t field = 0; field < columns.size(); ++field) {
+    if (columns[field] != SheetWindow::no_column || !is_titled(table.fields[field])) continue;
+    const std::string problem =
+        fmt::format("{} has no title {} in {}", place, shown(table.fields[field].titles[0]),
+                    table.strides ? "its mapping's cells" : fmt::format("row {}", table.title_row + 1));
+    if (has_none && !is_blank) throw invalid("{}, nor that of any other field", problem);
+    warn(problem);
+  }
+  return {sheet, table.first_row, table.end_row, columns, table.strides};
+}
+
 std::vector<SheetWindow> windows_of(const SheetTable& table, const OpenedWorkbook& book,
                                     const std::function<void(const std::string&)>& warn) {
   const std::vector<std::string>& names = book.sheet_names();
   std::vector<SheetWindow> windows;
   for (const std::string& choice : table.sheets) {
     for (int64_t i = 0; i < std::ssize(names); ++i) {
-      if (!is_chosen(choice, table.may_be_numbers, i, names[i])) continue;
-      windows.push_back({static_cast<size_t>(i), table.first_row, table.end_row,
-                         columns_of(table, titles_of(table, book, i)), table.strides});
-      for (size_t field = 0; field < table.fields.size(); ++field) {
-        if (windows.back().columns[field] != SheetWindow::no_column || table.fields[field].titles.empty()) continue;
-        warn(fmt::format("\"{}\", sheet {} has no title {} in {}", book.path(), shown(names[i]),
-                         shown(table.fields[field].titles[0]),
-                         table.strides ? "its mapping's cells" : fmt::format("row {}", table.title_row + 1)));
-      }
+      if (is_chosen(choice, table.may_be_numbers, i, names[i])) windows.push_back(window_of(table, book, i, warn));
     }
   }
   if (windows.empty())
@@ -121,7 +159,7 @@ Expr value_of(FieldMetadata field, const WorkbookInput::Cells& cells, const Valu
 Stream read_sheets(NodeContext& node, const SheetReaderOptions& options, SheetTable table) {
   if (options.most_in_sheet >= 0)
     table.end_row = std::min(table.end_row, table.first_row + std::min<int64_t>(options.most_in_sheet, INT32_MAX));
-  WorkbookInput input{.charset = options.charset_or_default()};
+  WorkbookInput input{.skips_empty_rows = table.skips_empty_rows, .charset = options.charset_or_default()};
   const auto warn = [&log = node.run().log, id = node.id()](const std::string& text) {
     log.write(LogLevel::Minimal, id, text);
   };

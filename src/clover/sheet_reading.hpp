@@ -32,6 +32,7 @@ struct SheetTable {
   std::vector<ColumnSource> fields;                            // One for each of fields_in_file.
   // The columns that may be found by title, and by order. Unset is all.
   std::optional<std::vector<uint32_t>> titled_columns, ordered_columns;
+  bool skips_empty_rows = false;
   // As in SheetMapping.
   std::optional<excel::Strides> strides;
   std::vector<excel::Position> titles;

@@ -34,7 +34,8 @@ Refusal outside(const std::string& path) { return {403, fmt::format("{} is outsi
 
 std::string document_kind(const fs::path& path) {
   const std::string extension = fold_case(path.extension().native());
-  return extension == ".ktr" ? "transformation" : extension == ".kjb" ? "job" : extension == ".grf" ? "graph" : "";
+  if (extension == ".grf" || extension == ".sgrf") return "graph";
+  return extension == ".ktr" ? "transformation" : extension == ".kjb" ? "job" : "";
 }
 
 std::string document_kind(const XmlElement& root) { return root.name == "Graph" ? "graph" : root.name; }

@@ -192,3 +192,16 @@ def test_the_error_port_of_a_spreadsheet(samovar):
     streams = samovar.run(reader).streams
     assert streams["In:0"].rows == [["a", 1]]
     assert [row[:7] for row in streams["In:1"].rows] == [[2, "in.xlsx", "May", 1, "count", None, "many"]]
+
+
+@pytest.mark.parametrize("component, options", [("SPREADSHEET_READER", {}), ("XLS_READER", {"metadataRow": 1})])
+def test_a_table_below_a_heading_is_found(samovar, component, options):
+    save_xlsx(samovar.folder / "in.xlsx", [["Report"], [], [None, "Count", "Shop"], [None, 1, "a"]])
+    assert read(samovar, component, ["shop:string", "count:integer"], **options) == [["a", 1]]
+
+
+def test_empty_rows_are_no_records_and_a_sheet_without_titles_is_no_table(samovar):
+    save_xlsx(samovar.folder / "in.xlsx", [["shop"], ["a"], [], ["b"]])
+    assert read(samovar, "SPREADSHEET_READER", ["shop:string"]) == [["a"], ["b"]]
+    reader = "XLS_READER", {"fileURL": "in.xlsx", "metadataRow": 1}
+    assert 'no title "town" in row 1, nor' in samovar.fails(graph(samovar, ["town:string"], reader, ("TRASH", {})))

@@ -62,3 +62,16 @@ def test_a_vendors_writer_replaces_rows_of_a_stand_in(samovar, db, type):
     graph.read("In", "n:integer, s", [[1, "a"], [2, None]])
     samovar.run(graph.node(f"{type}_DATA_WRITER", inputs=["In:0"], dbConnection="db", table="t", loadMode="replace"))
     assert db.run("select * from t") == [["1", "a"], ["2", None]]
+
+
+@only("postgresql", "mysql")
+def test_metadata_from_a_query(samovar, db):
+    moment = "datetime" if db.kind == "mysql" else "timestamp"
+    db.run(f"create table t (n int, s varchar(9), d numeric(8, 2), x float8, day date, moment {moment})")
+    db.run("insert into t values (1, 'a', 2.5, 0.125, '2024-03-05', '2024-03-05 13:45:10')")
+    graph = connected(samovar, dbURL=url_of(db), user=USER, password=PASSWORD)
+    graph.node("DB_INPUT_TABLE", "In", dbConnection="db", sqlQuery="select * from t")
+    graph.globals.append(tag("Metadata", id="asked", connection="db", sqlQuery="select * from t where 1 = 0"))
+    graph.records["In:0"] = "asked"
+    samovar.run(graph.node("DATA_WRITER", inputs=["In:0"], fileURL="out.txt", outputFieldNames=True))
+    assert samovar.read("out.txt") == "n;s;d;x;day;moment\n1;a;2.50;0.125;2024-03-05;2024-03-05 13:45:10\n"

@@ -7,7 +7,7 @@ export const stemOf = (path: string): string => baseName(path).replace(/\.[^.]*$
 
 /** How a document names another file of the served folder, so that both can move together. */
 export function reference(document: string, file: string): string {
-  if (/\.grf$/i.test(document)) return file;
+  if (/\.s?grf$/i.test(document)) return file;
   const [from, to] = [folderOf(document).split("/").filter(Boolean), file.split("/")];
   while (from.length > 0 && from[0] === to[0]) {
     from.shift();

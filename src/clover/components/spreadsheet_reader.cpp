@@ -29,6 +29,7 @@ void bind(const Options& options, NodeContext& node) {
                    .title_row = mapping.title_row,
                    .first_row = (mapping.strides ? 0 : mapping.first_row) +
                                 std::clamp<int64_t>(options.skipped_in_sheet, 0, INT32_MAX),
+                   .skips_empty_rows = true,
                    .strides = mapping.strides,
                    .titles = mapping.titles};
   if (!mapping.columns.empty()) table.titled_columns = table.ordered_columns.emplace();
