@@ -1,7 +1,10 @@
 #include "clover/conformity.hpp"
 
+#include <unicode/ulocdata.h>
+
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "data/collation.hpp"
 #include "data/column_builder.hpp"
 #include "expr/functions/text.hpp"
@@ -14,13 +17,23 @@ namespace {
 using Letter = std::array<size_t, 4>;
 enum Level : uint8_t { InEnglish, InLocale, ButForCase, AtAll };
 
+// The letters of a language's own alphabet, in both cases.
+std::shared_ptr<const USet> alphabet_of(const std::string& locale) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalULocaleDataPointer data(ulocdata_open(locale.substr(0, 2).c_str(), &status));
+  USet* letters =
+      ulocdata_getExemplarSet(data.getAlias(), nullptr, USET_ADD_CASE_MAPPINGS, ULOCDATA_ES_STANDARD, &status);
+  if (U_FAILURE(status) != 0) throw environment("Unicode's tables cannot be read: {}", u_errorName(status));
+  return {letters, uset_close};
+}
+
 class Distance {
  public:
   explicit Distance(const Tolerance& tolerance)
       : levels_(tolerance.levels),
         english_("en_US", 0),
-        local_(tolerance.locale.empty() ? "en_US" : tolerance.locale,
-               !tolerance.locale.empty() && levels_[InLocale] ? 1 : 0),
+        local_("en_US", !tolerance.locale.empty() && levels_[InLocale] ? 1 : 0),
+        alphabet_(alphabet_of(tolerance.locale.empty() ? "en" : tolerance.locale)),
         edit_(levels_.end() - std::ranges::find(levels_, true)),
         most_(tolerance.letters * edit_) {
     constexpr char16_t past_latin = 0x250;
@@ -51,7 +64,9 @@ class Distance {
     std::string text, english, local, lower;
     fn::append_utf16(text, {&unit, 1});
     if (levels_[InEnglish]) english_.append_key(text, english);
-    if (levels_[InEnglish] || levels_[InLocale]) local_.append_key(text, local);
+    // A language's own accents make no other letter.
+    const bool is_own = unit < 0x80 || uset_contains(alphabet_.get(), unit) != 0;
+    if (levels_[InEnglish] || levels_[InLocale]) (is_own ? english_ : local_).append_key(text, local);
     fn::lower_case(lower, text);
     const std::hash<std::string> hash;
     return {hash(english), hash(local), hash(lower), unit};
@@ -94,6 +109,7 @@ class Distance {
 
   std::array<bool, 4> levels_;
   Collation english_, local_;
+  std::shared_ptr<const USet> alphabet_;
   int64_t edit_, most_;
   std::vector<Letter> common_;
 };

@@ -56,7 +56,8 @@ class WriteText final : public WritingStage, public Shaped, public PieceWriter, 
 
   Shape shape() const override { return row_wise({output_.values}); }
   bool can_join() const override {
-    return !output_.files.is_named_by_rows && !output_.files.open && output_.part_rows + output_.part_bytes == 0 && !output_.complete;
+    return !output_.files.is_named_by_rows && !output_.files.open && output_.part_rows + output_.part_bytes == 0 &&
+           !output_.complete;
   }
   void divert(Take take) override { take_ = std::move(take); }
 

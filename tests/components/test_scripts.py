@@ -38,8 +38,8 @@ CTL2_VALUES = [
     ('NYSIIS("Kipp") + NYSIIS("Macintosh") + NYSIIS("Knight") + NYSIIS("Deveraux")', "CAPMCANTANAGTDAFARAX"),
     ('[editDistance("hello", "vitej"), editDistance("hello", "vitej", 3, 10), editDistance("ab", "ba")]', "[4, 5, 1]"),
     (
-        '[editDistance("cafe", "Café"), editDistance("cafe", "Café", 3), editDistance("cafe", "Café", 2, "fr.FR")]',
-        "[2, 1, 0]",
+        '[editDistance("cafe", "Café"), editDistance("cafe", "Café", 3), editDistance("cafe", "Café", 2, "fr.FR"), editDistance("a", "ą", 2, "fr.FR")]',
+        "[2, 1, 0, 1]",
     ),
     ("xml2json('<a k=\"007\"><n>1</n><n>x</n><e/></a><b>true</b>')", '{"a":{"e":"","k":"007","n":[1,"x"]},"b":true}'),
     ('json2xml(\'{"a": {"n": [1, "<"], "e": ""}}\')', "<a><e/><n>1</n><n>&lt;</n></a>"),

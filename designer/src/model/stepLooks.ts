@@ -105,7 +105,11 @@ const table: [Category, icon.LucideIcon, string][] = [
     icon.Rows3,
     "Normaliser:Row normalizer,Denormaliser:Row denormalizer,Flattener:Row flattener,NORMALIZER,DENORMALIZER,ClosureGenerator",
   ],
-  ["Transform", icon.CodeXml, "AddXML:Add XML,XMLJoin:XML join,XSLT:XSLT,XSL_TRANSFORMER,TypeExitEdi2XmlStep:EDIFACT to XML"],
+  [
+    "Transform",
+    icon.CodeXml,
+    "AddXML:Add XML,XMLJoin:XML join,XSLT:XSLT,XSL_TRANSFORMER,TypeExitEdi2XmlStep:EDIFACT to XML",
+  ],
   ["Transform", icon.KeyRound, "SymmetricCryptoTrans:Encrypt or decrypt,SecretKeyGenerator"],
   ["Flow", icon.Filter, "FilterRows,EXT_FILTER:Filter,FILTER:Simple filter,JavaFilter,SampleRows,ReservoirSampling"],
   ["Flow", icon.Split, "SwitchCase:Switch or case,PARTITION"],

@@ -126,7 +126,7 @@ void edit_distance(const Call& call) {
   size_t next = 2;
   const auto comes = [&](Kind kind) { return next < call.size() && call[next].kind == kind; };
   const int64_t strength = comes(Kind::Integer) ? call.whole(next++) : 4;
-  const View locale = comes(Kind::String) ? call.text(next++) : call.environment.settings.locale;
+  const View locale = comes(Kind::String) ? call.text(next++) : "";
   const int64_t most = comes(Kind::Integer) ? call.whole(next) : 3;
   if (strength < 1 || strength > 4) throw invalid("the strength {} is not from 1 to 4", strength);
   const auto& count = call.compiled<EditCounter>("edits", {fmt::format("{} {}", strength, most), locale}, [&] {
