@@ -3,7 +3,7 @@
 
 #include "base/strings.hpp"
 #include "clover/database.hpp"
-#include "clover/globals.hpp"
+#include "clover/passwords.hpp"
 #include "clover/values.hpp"
 #include "clover/writing.hpp"
 #include "expr/functions/logic.hpp"
@@ -18,19 +18,17 @@ MessageQueue queue_of(const NodeContext& node, const Declaration& declared) {
   const Graph& graph = node.graph();
   const auto attribute = [&](std::string_view name) {
     std::string value = graph.attribute(declared.element, name);
-    if (name != "password") require_no_variables(value);
+    require_no_variables(value);
     return value;
   };
   if (!equals_ignoring_case(declared.type, "JMS")) throw invalid("its type is not JMS");
-  if (is_yes(attribute("passwordEncrypted")))
-    throw unsupported("an encrypted password is not supported. Give it as a parameter instead");
   MessageQueue queue{declared.id,
                      attribute("iniCtxFactory"),
                      attribute("providerUrl"),
                      attribute("connectionFactory"),
                      attribute("destId"),
                      attribute("username"),
-                     attribute("password"),
+                     password_of(graph, declared),
                      java::settings_of(graph.parameters.root(), node.settings())};
   if (queue.connection_factory.empty() || queue.destination.empty())
     throw invalid("it needs a connectionFactory and a destId");
