@@ -154,10 +154,11 @@ def test_code_that_ends_the_run_fails_it(samovar, ktr, body, message):
     [
         (each_row("\nint x = ;"), "invalid", "line 3 of the class Processor"),
         (each_row("", imports="import com.acme.Signer;"), "environment", "SAMOVAR_CLASSPATH"),
+        (each_row("getTrans().getRepository().getUserInfo();"), "unsupported", "Kettle's own methods"),
         (each_row("com.acme.Signer.sign();"), "environment", "com.acme.Signer"),
         (each_row("", imports="import org.pentaho.di.www.Carte;"), "unsupported", "org.pentaho.di.www.Carte"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_check_compiles(samovar, ktr, source, kind, message):
     found = problem(samovar, java_class(ktr.grid("s", [["a"]]), source))

@@ -86,6 +86,8 @@ def test_a_bad_row_goes_alone(samovar, ktr, db):
 
 
 def test_a_failed_refill_keeps_the_old_rows(samovar, ktr, db):
+    if db.kind == "sqlserver":
+        pytest.skip("H2 cannot stand in: unlike SQL Server, it commits a TRUNCATE")
     db.run("create table t (n int); insert into t values (7)")
     read_table(samovar, ktr, "In", "n:Integer", [[n] for n in range(50)] + [["x"]])
     ktr.step("TableOutput", connection="db", table="t", truncate=True, commit=1)

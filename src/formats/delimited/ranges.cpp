@@ -55,7 +55,7 @@ std::optional<std::string> charset_for_ranges(const LocalFile& file, const std::
   std::string start(std::min<uint64_t>(file.stored_size().value_or(0), 3), '\0');
   file.read_at(0, start.data(), start.size());
   const bool is_wide = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") || start.starts_with('\0');
-  const std::string charset = start == "\xEF\xBB\xBF" ? "UTF-8" : declared;
+  std::string charset = start == "\xEF\xBB\xBF" ? "UTF-8" : declared;
   if (is_wide || !has_plain_line_ends(charset) || !ends_records_with_lines(syntax)) return std::nullopt;
   return charset;
 }

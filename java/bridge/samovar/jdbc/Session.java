@@ -65,6 +65,8 @@ final class Session {
     Properties properties = new Properties();
     for (int i = 0; i < settings.length; i += 2) properties.put(settings[i], settings[i + 1]);
     delaysWrites = url.matches("(?is)jdbc:(h2|hsqldb):(?!tcp:|ssl:|mem:|res:|hsqls?:|https?:).*");
+    // Or its lock file stays, and keeps the next run out for ten seconds.
+    if (delaysWrites && url.startsWith("jdbc:hsqldb:")) properties.putIfAbsent("shutdown", "true");
     if (product == Product.MYSQL) properties.putIfAbsent("netTimeoutForStreamingResults", SECONDS_FOR_SLOW_STEPS);
     secrets = new Secrets(url, properties);
     try {

@@ -43,7 +43,7 @@ final class Janino {
     for (int group = missing.find() ? missing.groupCount() : 0; group > 0; group--) {
       if (missing.group(group) != null) return UserCode.lacking(message, missing.group(group), "org.pentaho");
     }
-    String hint = text.startsWith("A method named") ? "\n  Only some of Kettle's own methods exist here." : "";
-    return new Failure(Failure.Kind.INVALID, message + hint);
+    if (!text.startsWith("A method named")) return new Failure(Failure.Kind.INVALID, message);
+    return new Failure(Failure.Kind.UNSUPPORTED, message + "\n  Only some of Kettle's own methods exist here.");
   }
 }
