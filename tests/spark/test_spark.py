@@ -335,9 +335,19 @@ def test_a_lost_row_with_side_effects_is_not_repeated(samovar, spark, cluster):
     assert samovar.read("trace.txt").split() == ["A", "B", "C"]
 
 
+def worker_in(cluster, folder):
+    """The one that has an engine working there."""
+    for worker in cluster.workers:
+        for process_id in descendants(worker.pid):
+            with contextlib.suppress(OSError):
+                if os.readlink(f"/proc/{process_id}/cwd") == str(folder):
+                    return worker
+    return None
+
+
 def test_a_lost_row_that_only_replaces_files_is_repeated(samovar, spark, cluster):
     ktr = Transformation(parameters=declared({"CODE": ""})).grid("word", [["done"]])
-    write(ktr.step("Delay", timeout=2, scaletime="seconds"), "${CODE}")
+    write(ktr.step("Delay", timeout=4, scaletime="seconds"), "${CODE}")
     command = [
         "run",
         samovar.write(ktr.file_name, ktr),
@@ -346,10 +356,9 @@ def test_a_lost_row_that_only_replaces_files_is_repeated(samovar, spark, cluster
         *spark,
     ]
     with samovar.start(*command) as run:
-        wait_until(lambda: list(samovar.folder.glob("results/.samovar-*")))
-        engines = (each for worker in cluster.workers for each in descendants(worker.pid))
-        engine = next(each for each in engines if os.readlink(f"/proc/{each}/cwd") == str(samovar.folder))
-        kill_with_descendants(worker_of(cluster, engine))
+        wait_until(lambda: worker_in(cluster, samovar.folder))
+        kill_with_descendants(worker_in(cluster, samovar.folder))
+        assert not (samovar.folder / "results/A.csv").exists()
         assert "1 of 1 row succeeded" in run.communicate()[1]
     assert samovar.read("results/A.csv").split() == ["word", "done"]
 
@@ -359,4 +368,4 @@ def test_a_run_starts_and_ends_an_application_of_its_own(samovar, ktr, cluster, 
     samovar.env |= cluster.env
     write(read(samovar, ktr, numbered(1000)))
     same_on_spark(samovar, ktr, ("--engine", "spark", *cluster.options), "5K")
-    wait_until(lambda: not any(descendants(worker.pid) for worker in cluster.workers))
+    wait_until(lambda: not any(is_running(each) for worker in cluster.workers for each in descendants(worker.pid)))
