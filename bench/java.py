@@ -6,14 +6,13 @@ run that only reads the same rows.
 
 from __future__ import annotations
 
-import argparse
-import os
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 import data
+import measuring
 import scripts
 
 CLASS = """public boolean processRow(StepMetaInterface smi, StepDataInterface sdi) throws KettleException {
@@ -49,15 +48,9 @@ def document(step: str, out: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--binary", required=True, type=os.path.abspath)
-    parser.add_argument("--scale", type=float, default=1, help="1 is 6M orders")
-    parser.add_argument("--data", type=Path, help="where the inputs are kept; made when missing")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser = measuring.parser_for(__doc__)
     args = parser.parse_args()
-    folder = args.data or Path(f"/dev/shm/samovar-bench-{args.scale:g}")
-    if not (folder / "orders.csv").exists():
-        data.generate(folder, args.scale)
+    folder = data.folder_for(args.scale, args.data)
     reading = scripts.seconds(args.binary, "", folder, args.repeats)
     with tempfile.TemporaryDirectory() as scratch:
         for name, step in STEPS.items():

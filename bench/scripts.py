@@ -5,9 +5,7 @@ A script's time is the processor time of a run with it, less that of a run that 
 
 from __future__ import annotations
 
-import argparse
 import copy
-import os
 import resource
 import subprocess
 import tempfile
@@ -15,6 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import data
+import measuring
 
 HERE = Path(__file__).resolve().parent
 
@@ -62,16 +61,10 @@ def seconds(binary: str, source: str, folder: Path, repeats: int) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = measuring.parser_for(__doc__)
     parser.add_argument("scripts", nargs="*", type=Path, default=sorted((HERE / "scripts").glob("*.js")))
-    parser.add_argument("--binary", required=True, type=os.path.abspath)
-    parser.add_argument("--scale", type=float, default=1, help="1 is 6M orders")
-    parser.add_argument("--data", type=Path, help="where the inputs are kept; made when missing")
-    parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
-    folder = args.data or Path(f"/dev/shm/samovar-bench-{args.scale:g}")
-    if not (folder / "orders.csv").exists():
-        data.generate(folder, args.scale)
+    folder = data.folder_for(args.scale, args.data)
     reading = seconds(args.binary, "", folder, args.repeats)
     for script in args.scripts:
         own = seconds(args.binary, script.read_text(encoding="utf-8"), folder, args.repeats) - reading
