@@ -6,7 +6,6 @@ against one prepared query for each row, which is timed on a sample. Needs the P
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import csv
 import datetime
@@ -22,6 +21,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import data
+import measuring
 import peers
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -188,17 +188,11 @@ class Bench:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = measuring.parser_for(__doc__)
     parser.add_argument("workloads", nargs="*", help=f"default: all of {' '.join(WORKLOADS)}")
-    parser.add_argument("--binary", required=True, type=os.path.abspath)
     parser.add_argument("--database", action="append", choices=KINDS, help="default: all")
-    parser.add_argument("--scale", type=float, default=1, help="1 is 2M customers and 6M orders")
-    parser.add_argument("--data", type=Path, help="where the inputs are kept; made when missing")
-    parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
-    folder = (args.data or Path(f"/dev/shm/samovar-bench-{args.scale:g}")).resolve()
-    if not (folder / "orders.csv").exists():
-        data.generate(folder, args.scale)
+    folder = data.folder_for(args.scale, args.data)
     for kind in args.database or KINDS:
         with contextlib.ExitStack() as stack:
             server = None if kind == "sqlite" else stack.enter_context(serving(kind))

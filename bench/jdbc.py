@@ -5,7 +5,6 @@ It starts its own servers. H2 runs inside each process. Needs the Python package
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import os
 import statistics
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import data
 import databases
+import measuring
 import peers
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -65,16 +65,10 @@ class Bench(databases.Bench):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--binary", required=True, type=os.path.abspath)
+    parser = measuring.parser_for(__doc__, scale=0.25)
     parser.add_argument("--driver", action="append", choices=DRIVERS, help="default: all")
-    parser.add_argument("--scale", type=float, default=0.25, help="1 is 2M customers")
-    parser.add_argument("--data", type=Path, help="where the inputs are kept; made when missing")
-    parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
-    folder = (args.data or Path(f"/dev/shm/samovar-bench-{args.scale:g}")).resolve()
-    if not (folder / "customers.csv").exists():
-        data.generate(folder, args.scale)
+    folder = data.folder_for(args.scale, args.data)
     for driver in args.driver or DRIVERS:
         with contextlib.ExitStack() as stack:
             server = None if driver == "h2" else stack.enter_context(serving(driver.replace("mariadb", "mysql")))
